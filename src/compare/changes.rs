@@ -1,0 +1,142 @@
+//! One change for each pair of deciding rules.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+use smallvec::SmallVec;
+
+use super::cohort::Rosters;
+use super::{Cohort, Positions};
+use crate::matrix::CitedRule;
+use crate::parallel;
+use crate::problem::Result;
+use crate::proof::Flip;
+use crate::robots::Access;
+use crate::robots::request::Request;
+use crate::source::list::{Batch, List};
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    pub bots: Arc<[String]>,
+    pub from: Access,
+    pub to: Access,
+    /// A path that has these two winners for each of `bots`.
+    pub example: String,
+    pub old_rule: Option<CitedRule>,
+    pub new_rule: Option<CitedRule>,
+    /// How many of the user's URLs it hits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub urls: Option<usize>,
+    /// Whether the regression guard denies it for some crawler.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub denied: bool,
+}
+
+fn has_winners(cohort: &Cohort<'_>, flip: &Flip, example: &str) -> bool {
+    let request = Request::new(example);
+    let path = request.path(cohort.before().escapes());
+    example == flip.witness.example
+        || (cohort.before().matcher().winner(path), cohort.after().matcher().winner(path)) == (flip.old, flip.new)
+}
+
+pub(super) fn list(cohorts: &[Cohort<'_>]) -> (Vec<Change>, Positions) {
+    // Each entry: the example, and the cohorts and flips that share it.
+    let mut entries: Vec<(&str, SmallVec<[(usize, &Flip); 4]>)> = Vec::new();
+    let mut by_lines: FxHashMap<_, SmallVec<[usize; 1]>> = FxHashMap::default();
+    let mut positions = Vec::new();
+    for (number, cohort) in cohorts.iter().enumerate() {
+        let own = cohort.flips.iter().map(|flip| {
+            let candidates = by_lines.entry((cohort.lines(flip), cohort.to(flip))).or_default();
+            let example = flip.witness.example.as_str();
+            for &position in candidates.iter() {
+                let (known, sharers) = &mut entries[position];
+                let fits = has_winners(cohort, flip, known);
+                if fits || sharers.iter().all(|&(other, its_flip)| has_winners(&cohorts[other], its_flip, example)) {
+                    *known = if fits { known } else { example };
+                    sharers.push((number, flip));
+                    return position;
+                }
+            }
+            candidates.push(entries.len());
+            entries.push((example, smallvec::smallvec![(number, flip)]));
+            entries.len() - 1
+        });
+        positions.push(own.collect());
+    }
+    let mut rosters = Rosters::default();
+    let changes = entries.into_iter().map(|(example, sharers)| {
+        let (cohort, flip) = (&cohorts[sharers[0].0], sharers[0].1);
+        Change {
+            bots: rosters.of(cohorts, sharers.iter().map(|(cohort, _)| *cohort).collect()),
+            from: cohort.to(flip).opposite(),
+            to: cohort.to(flip),
+            example: example.to_owned(),
+            old_rule: CitedRule::new(cohort.before(), flip.old),
+            new_rule: CitedRule::new(cohort.after(), flip.new),
+            urls: None,
+            denied: false,
+        }
+    });
+    (changes.collect(), positions)
+}
+
+#[derive(Default)]
+pub struct Counts {
+    pub judged: usize,
+    pub changed: usize,
+    hits: FxHashMap<(usize, usize), usize>,
+}
+
+impl Counts {
+    pub fn hits(&self, table: usize, position: usize) -> usize {
+        self.hits.get(&(table, position)).copied().unwrap_or_default()
+    }
+}
+
+/// Counts, for each position in each of `tables`, the URLs that flip there for some crawler.
+pub fn count_urls(cohorts: &[Cohort<'_>], urls: &mut List<'_>, tables: [&Positions; 2]) -> Result<Counts> {
+    let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (number, cohort) in cohorts.iter().enumerate() {
+        alike
+            .entry((cohort.before().matcher().shape(), cohort.after().matcher().shape(), cohort.before().escapes()))
+            .or_default()
+            .push(number);
+    }
+    let judges = alike.into_values().map(|numbers| {
+        let cohort = &cohorts[numbers[0]];
+        let flips: FxHashMap<_, usize> = cohort.flips.iter().map(|flip| (flip.old, flip.new)).zip(0..).collect();
+        (cohort.before().matcher(), cohort.after().matcher(), cohort.before().escapes(), flips, numbers)
+    });
+    let judges: Vec<_> = judges.collect();
+    let count = |batch: Result<Batch>| -> Result<Counts> {
+        let (mut counts, mut hit) = (Counts::default(), Vec::new());
+        for row in batch?.rows() {
+            let row = row?;
+            let request = Request::new(row.path());
+            for (old, new, escapes, flips, numbers) in &judges {
+                let path = request.path(*escapes);
+                if let Some(&flip) = flips.get(&(old.winner(path), new.winner(path))) {
+                    hit.extend(
+                        numbers.iter().flat_map(|&cohort| [0, 1].map(|table| (table, tables[table][cohort][flip]))),
+                    );
+                }
+            }
+            counts.judged += 1;
+            counts.changed += usize::from(!hit.is_empty());
+            hit.sort_unstable();
+            hit.dedup();
+            hit.drain(..).for_each(|key| *counts.hits.entry(key).or_default() += 1);
+        }
+        Ok(counts)
+    };
+    let mut total = Counts::default();
+    parallel::in_order(urls, 0, count, |counts| {
+        counts.map(|counts| {
+            total.judged += counts.judged;
+            total.changed += counts.changed;
+            counts.hits.into_iter().for_each(|(key, hits)| *total.hits.entry(key).or_default() += hits);
+        })
+    })?;
+    Ok(total)
+}

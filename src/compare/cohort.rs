@@ -1,0 +1,96 @@
+//! Crawlers that a change treats alike.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::crawler::{Crawler, Route, View};
+use crate::proof::{Budget, Flip, Flips, Undecided};
+use crate::robots::{Access, Robots};
+
+/// Crawlers that read the same lines on both sides, and the verdicts that change for them.
+#[derive(Clone)]
+pub struct Cohort<'a> {
+    /// Each crawler's view of the old and of the new file. Never empty.
+    pub members: Vec<(View<'a>, View<'a>)>,
+    pub flips: Rc<[Flip]>,
+}
+
+impl<'a> Cohort<'a> {
+    pub fn before(&self) -> &View<'a> {
+        &self.members[0].0
+    }
+
+    pub fn after(&self) -> &View<'a> {
+        &self.members[0].1
+    }
+
+    pub fn to(&self, flip: &Flip) -> Access {
+        self.after().matcher().access(flip.new)
+    }
+
+    /// The lines of a flip's old and new rule.
+    pub fn lines(&self, flip: &Flip) -> (Option<u32>, Option<u32>) {
+        (
+            flip.old.map(|id| self.before().matcher().rule(id).line),
+            flip.new.map(|id| self.after().matcher().rule(id).line),
+        )
+    }
+
+    /// Whether its crawlers now read the groups of another token.
+    pub fn is_regrouped(&self) -> bool {
+        is_regrouped(self.before(), self.after())
+    }
+}
+
+fn is_regrouped(old: &View<'_>, new: &View<'_>) -> bool {
+    old.route != new.route && [old, new].iter().any(|view| matches!(view.route, Route::Own | Route::Fallback))
+}
+
+/// The cohorts for which some verdict changes, in the order of `crawlers`.
+pub fn cohorts<'a>(
+    old: &'a Robots,
+    new: &'a Robots,
+    crawlers: &'a [Crawler],
+    budget: &Budget,
+) -> Result<Vec<Cohort<'a>>, Undecided> {
+    let mut cohorts: Vec<Cohort<'a>> = Vec::new();
+    let mut positions = FxHashMap::default();
+    let mut flips = Flips::default();
+    for crawler in crawlers {
+        let (before, after) = (View::new(old, crawler), View::new(new, crawler));
+        let key = (
+            std::ptr::from_ref(before.matcher()),
+            std::ptr::from_ref(after.matcher()),
+            before.escapes(),
+            is_regrouped(&before, &after),
+        );
+        let position = *positions.entry(key).or_insert(cohorts.len());
+        match cohorts.get_mut(position) {
+            Some(cohort) => cohort.members.push((before, after)),
+            None => {
+                cohorts.push(Cohort { members: vec![(before, after)], flips: flips.between(&before, &after, budget)? })
+            }
+        }
+    }
+    cohorts.retain(|cohort| !cohort.flips.is_empty());
+    Ok(cohorts)
+}
+
+/// Lists of tokens, shared among the many changes that have the same crawlers.
+#[derive(Default)]
+pub(super) struct Rosters(FxHashMap<Vec<usize>, Arc<[String]>>);
+
+impl Rosters {
+    /// The tokens of some cohorts, the prominent ones first.
+    pub fn of(&mut self, cohorts: &[Cohort<'_>], chosen: Vec<usize>) -> Arc<[String]> {
+        Arc::clone(self.0.entry(chosen).or_insert_with_key(|chosen| {
+            let members = chosen.iter().flat_map(|&cohort| &cohorts[cohort].members);
+            let mut crawlers: Vec<&Crawler> = members.map(|(view, _)| view.crawler).collect();
+            crawlers.sort_by_cached_key(|crawler| (crawler.prominence(), crawler.key().to_owned()));
+            crawlers.dedup_by_key(|crawler| crawler.key().to_owned());
+            crawlers.iter().map(|crawler| crawler.token().to_owned()).collect()
+        }))
+    }
+}

@@ -1,0 +1,74 @@
+//! Two revisions of a file: which verdicts changed, for whom, and because of which lines.
+
+mod changes;
+mod cohort;
+mod drift;
+mod lines;
+mod records;
+mod standing;
+mod summary;
+
+use std::sync::Arc;
+
+pub use changes::{Change, count_urls};
+pub use cohort::{Cohort, cohorts};
+pub use lines::{LineDiff, Mark};
+pub use standing::{AiCrawler, Standing, ai_crawlers};
+pub use summary::{Cause, Summary, summarise};
+
+use crate::problem::Result;
+use crate::source::Document;
+use crate::source::list::List;
+
+pub struct Comparison {
+    pub old: Arc<Document>,
+    pub new: Arc<Document>,
+    /// One for each pair of deciding rules.
+    pub changes: Vec<Change>,
+    /// The same changes as people read them.
+    pub summaries: Vec<Summary>,
+    /// Changes to `Sitemap` and other lines that decide no verdict.
+    pub records: Vec<String>,
+    /// What only a live side has.
+    pub drift: Vec<String>,
+    pub lines: LineDiff,
+    /// How many of the user's URLs were judged, and how many changed.
+    pub urls: Option<(usize, usize)>,
+}
+
+impl Comparison {
+    /// `cohorts` must be those of these two documents. `urls` are counted against each change.
+    pub fn new(
+        old: &Arc<Document>,
+        new: &Arc<Document>,
+        cohorts: &[Cohort<'_>],
+        urls: Option<&mut List<'_>>,
+    ) -> Result<Self> {
+        let lines = LineDiff::new(&old.robots, &new.robots);
+        let (mut changes, change_of) = changes::list(cohorts);
+        let (mut summaries, summary_of) = summarise(cohorts, &lines);
+        let counts = urls.map(|urls| count_urls(cohorts, urls, [&change_of, &summary_of])).transpose()?;
+        if let Some(counts) = &counts {
+            changes.iter_mut().zip(0..).for_each(|(change, position)| change.urls = Some(counts.hits(0, position)));
+            summaries.iter_mut().zip(0..).for_each(|(summary, position)| summary.urls = Some(counts.hits(1, position)));
+        }
+        Ok(Self {
+            records: records::changed(&old.robots, &new.robots),
+            drift: drift::describe(old, new, &lines)?,
+            urls: counts.map(|counts| (counts.judged, counts.changed)),
+            old: Arc::clone(old),
+            new: Arc::clone(new),
+            changes,
+            summaries,
+            lines,
+        })
+    }
+
+    /// The summaries in runs that share their crawlers and direction.
+    pub fn sections(&self) -> impl Iterator<Item = &[Summary]> {
+        self.summaries.chunk_by(|a, b| a.to == b.to && a.bots == b.bots)
+    }
+}
+
+/// For each cohort and each of its flips, a position in some list.
+type Positions = Vec<Vec<usize>>;

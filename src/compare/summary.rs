@@ -1,0 +1,274 @@
+//! Changes as people read them: by edited line, like crawlers together, the widest first.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::cohort::Rosters;
+use super::{Cohort, LineDiff, Positions};
+use crate::crawler::{Crawler, Route, View};
+use crate::problem::Place;
+use crate::proof::Flip;
+use crate::robots::{ANY, Access, Glob, GlobIndex, Key, Robots};
+use crate::words::{agree, clip, count, crawlers, list, quote};
+
+const MOST_CAUSES: usize = 3;
+
+#[derive(Clone, Debug)]
+pub struct Summary {
+    pub bots: Arc<[String]>,
+    pub to: Access,
+    /// The widest shapes of URL that change.
+    pub regions: Vec<Glob>,
+    pub example: String,
+    /// The first few. Never empty.
+    pub causes: Vec<Cause>,
+    pub other_causes: usize,
+    pub urls: Option<usize>,
+}
+
+/// A line responsible for a change.
+#[derive(Clone, Debug)]
+pub struct Cause {
+    pub place: Place,
+    pub is_in_new: bool,
+    /// What happened to it, such as "was added".
+    pub event: String,
+}
+
+impl Cause {
+    pub fn describe(&self) -> String {
+        let side = if self.is_in_new { "" } else { "old " };
+        format!(
+            "{side}line {}: {} {}",
+            self.place.line_number(),
+            quote(self.place.span.of(self.place.file.bytes())),
+            self.event
+        )
+    }
+}
+
+impl Summary {
+    /// `Googlebot and 214 others lose`.
+    pub fn who(&self) -> String {
+        let verb = if self.to == Access::Allowed {
+            agree(self.bots.len(), "gains", "gain")
+        } else {
+            agree(self.bots.len(), "loses", "lose")
+        };
+        format!("{} {verb}", crawlers(self.bots.iter().map(String::as_str)))
+    }
+
+    /// ``URLs starting with `/p` ``.
+    pub fn what(&self) -> String {
+        match self.regions.as_slice() {
+            [region] => describe_region(region),
+            regions if regions.iter().all(Glob::is_prefix) => {
+                format!("URLs starting with {}", list(regions.iter().map(|region| quote(region.prefix())), 4))
+            }
+            regions => format!("URLs matching {}", list(regions.iter().map(|region| quote(region.to_string())), 4)),
+        }
+    }
+
+    /// What changes, with the example unless that would only repeat it.
+    pub fn what_with_example(&self) -> String {
+        let mut text = self.what();
+        if !matches!(self.regions.as_slice(), [region] if region.is_exact()) {
+            text += &format!(", such as {}", crate::words::quote_whole(&self.example));
+        }
+        self.urls.map_or(text.clone(), |urls| format!("{text} ({} of your list)", count(urls, "URL")))
+    }
+
+    pub fn describe_causes(&self) -> Vec<String> {
+        let others = (self.other_causes > 0).then(|| format!("and {}", count(self.other_causes, "more line")));
+        self.causes.iter().map(Cause::describe).chain(others).collect()
+    }
+}
+
+fn describe_region(region: &Glob) -> String {
+    let text = region.to_string();
+    let inner = text.strip_prefix("/*").filter(|rest| !rest.trim_end_matches('*').contains('*'));
+    match inner {
+        Some("") => "the site".to_owned(),
+        _ if region.is_exact() => format!("the URL {}", crate::words::quote_whole(&text)),
+        _ if region.is_prefix() => format!("URLs starting with {}", quote(region.prefix())),
+        Some(rest) => rest.strip_suffix('*').map_or_else(
+            || format!("URLs ending in {}", quote(rest)),
+            |part| format!("URLs containing {}", quote(part)),
+        ),
+        None => format!("URLs matching `{}`", clip(&text, 160)),
+    }
+}
+
+/// Sorts wide regions first: those with less literal text, single URLs last.
+fn narrowness(region: &Glob) -> (bool, usize) {
+    (region.is_exact(), region.as_bytes().iter().filter(|&&byte| byte != ANY).count())
+}
+
+/// The edit that a flip is put down to.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Blame {
+    Regrouped,
+    NewLine(u32),
+    OldLine(u32),
+}
+
+fn blame(cohort: &Cohort<'_>, flip: &Flip, diff: &LineDiff) -> Blame {
+    let (old, new) = (cohort.before().matcher(), cohort.after().matcher());
+    let was_there = |id: u32| {
+        let rule = new.rule(id);
+        old.index()
+            .matching(rule.glob.as_bytes())
+            .iter()
+            .map(|&other| old.rule(other))
+            .any(|other| (other.access, other.octets, &other.glob) == (rule.access, rule.octets, &rule.glob))
+    };
+    match cohort.lines(flip) {
+        _ if cohort.is_regrouped() => Blame::Regrouped,
+        (None, Some(line)) => Blame::NewLine(line),
+        (Some(old_line), Some(line))
+            if !flip.new.is_some_and(was_there)
+                && (diff.edit_of(line, true).is_some() || diff.edit_of(old_line, false).is_none()) =>
+        {
+            Blame::NewLine(line)
+        }
+        (line, _) => Blame::OldLine(line.unwrap_or_default()),
+    }
+}
+
+fn rule_cause(own: &Robots, other: &Robots, line: u32, is_in_new: bool, diff: &LineDiff) -> Cause {
+    let is_rule = |line: &u32| other.line(*line).is_some_and(|line| matches!(line.lenient, Some(Key::Rule(_))));
+    let event = match (diff.edit_of(line, is_in_new).map(|counterpart| counterpart.filter(is_rule)), is_in_new) {
+        (Some(Some(was)), true) => format!("(was {})", quote(&*other.line_text(was))),
+        (Some(Some(now)), false) => format!("became {} (line {now})", quote(&*other.line_text(now))),
+        (Some(None), true) => "was added".to_owned(),
+        (Some(None), false) => "was removed".to_owned(),
+        (None, true) => "now applies, as the lines around it changed".to_owned(),
+        (None, false) => "no longer applies, as the lines around it changed".to_owned(),
+    };
+    Cause { place: Place::line(own, line), is_in_new, event }
+}
+
+fn group_cause(old: &View<'_>, new: &View<'_>, lines: (Option<u32>, Option<u32>)) -> Cause {
+    let is_in_new = new.route == Route::Own || (new.route == Route::Fallback && old.route != Route::Own);
+    let (view, other) = if is_in_new { (new, old) } else { (old, new) };
+    let consequence = match lines {
+        (Some(line), _)
+            if is_in_new
+                && old.matcher().rules().iter().any(|rule| rule.line == line && rule.access == Access::Blocked) =>
+        {
+            format!(
+                "so {} in the {} group no longer applies",
+                quote(&*old.robots.line_text(line)),
+                other.group_token().unwrap_or_default()
+            )
+        }
+        (_, Some(line)) if is_in_new => format!("with {} (line {line})", quote(&*new.robots.line_text(line))),
+        _ => other
+            .group_token()
+            .map_or("so no group applies".to_owned(), |token| format!("so the {token} group applies")),
+    };
+    let event = format!("{}, {consequence}", if is_in_new { "is new" } else { "is gone" });
+    Cause { place: Place::line(view.robots, view.agent_line.unwrap_or_default()), is_in_new, event }
+}
+
+/// The flips whose regions no other contains, the widest first.
+fn widest(mut flips: Vec<&Flip>) -> Vec<&Flip> {
+    if flips.len() == 1 {
+        return flips;
+    }
+    flips.sort_by_cached_key(|flip| (narrowness(&flip.witness.region), flip.witness.region.clone()));
+    flips.dedup_by_key(|flip| flip.witness.region.clone());
+    let index = GlobIndex::new(flips.iter().map(|flip| flip.witness.region.clone()).collect());
+    let is_outermost = |(id, flip): &(u32, &Flip)| {
+        *id == 0 || index.matching(flip.witness.region.as_bytes()).iter().all(|other| other == id)
+    };
+    (0..).zip(flips).filter(is_outermost).map(|(_, flip)| flip).collect()
+}
+
+struct Draft<'a> {
+    to: Access,
+    flips: Vec<&'a Flip>,
+    cohorts: Vec<usize>,
+    /// By side and line; only the first few are worded.
+    causes: BTreeMap<(bool, u32), Option<Cause>>,
+}
+
+impl Draft<'_> {
+    fn add_cause(&mut self, is_in_new: bool, line: u32, cause: impl FnOnce() -> Cause) {
+        let has_room = self.causes.len() < MOST_CAUSES;
+        self.causes.entry((!is_in_new, line)).or_insert_with(|| has_room.then(cause));
+    }
+}
+
+/// The summaries, and the one that each cohort's each flip went into.
+pub fn summarise(cohorts: &[Cohort<'_>], diff: &LineDiff) -> (Vec<Summary>, Positions) {
+    let mut drafts: Vec<Draft<'_>> = Vec::new();
+    let mut by_outcome = FxHashMap::default();
+    let mut positions: Positions = cohorts.iter().map(|cohort| vec![0; cohort.flips.len()]).collect();
+    for (number, cohort) in cohorts.iter().enumerate() {
+        let mut by_blame: BTreeMap<(Blame, Access), Vec<usize>> = BTreeMap::new();
+        for (position, flip) in cohort.flips.iter().enumerate() {
+            by_blame.entry((blame(cohort, flip, diff), cohort.to(flip))).or_default().push(position);
+        }
+        for ((blame, to), blamed) in by_blame {
+            let flips = widest(blamed.iter().map(|&position| &cohort.flips[position]).collect());
+            let (lines, regions): (_, Vec<&Glob>) =
+                (cohort.lines(flips[0]), flips.iter().map(|flip| &flip.witness.region).collect());
+            let position = *by_outcome.entry((to, regions, &flips[0].witness.example)).or_insert(drafts.len());
+            if position == drafts.len() {
+                drafts.push(Draft { to, flips, cohorts: Vec::new(), causes: BTreeMap::new() });
+            }
+            let draft = &mut drafts[position];
+            draft.cohorts.push(number);
+            blamed.into_iter().for_each(|flip| positions[number][flip] = position);
+            let (old, new) = (cohort.before().robots, cohort.after().robots);
+            match blame {
+                Blame::NewLine(line) => draft.add_cause(true, line, || rule_cause(new, old, line, true, diff)),
+                Blame::OldLine(line) => draft.add_cause(false, line, || rule_cause(old, new, line, false, diff)),
+                Blame::Regrouped => {
+                    cohort.members.iter().map(|(old, new)| group_cause(old, new, lines)).for_each(|cause| {
+                        draft.add_cause(cause.is_in_new, cause.place.line_number(), || cause);
+                    })
+                }
+            }
+        }
+    }
+    arrange(cohorts, drafts, positions)
+}
+
+/// Puts summaries with the same crawlers and direction together: majors first, then the widest.
+fn arrange(cohorts: &[Cohort<'_>], drafts: Vec<Draft<'_>>, mut positions: Positions) -> (Vec<Summary>, Positions) {
+    let mut rosters = Rosters::default();
+    let summaries = drafts.into_iter().map(|draft| Summary {
+        bots: rosters.of(cohorts, draft.cohorts),
+        to: draft.to,
+        regions: draft.flips.iter().map(|flip| flip.witness.region.clone()).collect(),
+        example: draft.flips[0].witness.example.clone(),
+        other_causes: draft.causes.len().saturating_sub(MOST_CAUSES),
+        causes: draft.causes.into_values().flatten().collect(),
+        urls: None,
+    });
+    let mut summaries: Vec<(usize, Summary)> = summaries.enumerate().collect();
+    let is_minor = |summary: &Summary| {
+        summary
+            .bots
+            .first()
+            .map(|token| Crawler::named(token))
+            .is_none_or(|first| !first.is_major() && !first.is_wildcard())
+    };
+    summaries.sort_by_cached_key(|(_, summary)| (is_minor(summary), narrowness(&summary.regions[0])));
+    let mut sections = FxHashMap::default();
+    let ranks: Vec<usize> = (0..)
+        .zip(&summaries)
+        .map(|(rank, (_, summary))| *sections.entry((summary.bots.as_ptr(), summary.to)).or_insert(rank))
+        .collect();
+    let mut ranked: Vec<(usize, (usize, Summary))> = ranks.into_iter().zip(summaries).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+
+    let mut moved_to = vec![0; ranked.len()];
+    (0..).zip(&ranked).for_each(|(new, (_, (old, _)))| moved_to[*old] = new);
+    positions.iter_mut().flatten().for_each(|position| *position = moved_to[*position]);
+    (ranked.into_iter().map(|(_, (_, summary))| summary).collect(), positions)
+}

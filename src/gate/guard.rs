@@ -1,0 +1,259 @@
+//! The regression guard: which changes are denied, and not accepted.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::claims::Claims;
+use super::crawlers_for;
+use crate::compare::{Cohort, Comparison, LineDiff, Summary, cohorts, summarise};
+use crate::crawler::{Crawler, Route, View};
+use crate::outcome;
+use crate::policy::{ChangeRule, Demands};
+use crate::problem::{Problem, Result};
+use crate::proof::{Budget, Flip, Probe, Search, THE_SITE, Undecided};
+use crate::robots::{Access, Glob, Robots};
+use crate::source::{Document, managed};
+use crate::words::count;
+
+/// Why a change is denied.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Reason {
+    SearchLosesSite,
+    AiGainsSite,
+    NamedAiGains,
+    /// A position in `changes.deny`.
+    Listed(usize),
+}
+
+/// All that decides whether a change is denied for a crawler.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Terms {
+    reasons: Vec<Reason>,
+    accepts: Vec<usize>,
+    entries: Vec<usize>,
+}
+
+struct Guard<'a> {
+    demands: &'a Demands,
+    claims: &'a Claims<'a>,
+    files: [&'a Robots; 2],
+    digest: String,
+    budget: &'a Budget,
+}
+
+pub fn judge(demands: &Demands, old: &Arc<Document>, new: &Arc<Document>, report: &mut outcome::Target) -> Result<()> {
+    let (budget, everyone) = (Budget::default(), crawlers_for(demands, &[&old.robots, &new.robots]));
+    let shown = cohorts(&old.robots, &new.robots, &everyone, &budget)?;
+    let mut comparison = Comparison::new(old, new, &shown, None)?;
+    report.notices.extend(old.fetched.iter().flat_map(|fetched| fetched.describe()));
+
+    // A deploy does not remove a CDN's managed block, so the guard leaves it out of a live base.
+    let has_block = |document: &Document| !managed::blocks(&document.robots).is_empty();
+    let own = (old.fetched.is_some() && has_block(old) && !has_block(new)).then(|| Document {
+        robots: managed::without_blocks(&old.robots),
+        exists: true,
+        fetched: None,
+    });
+    let base = own.as_ref().unwrap_or(old);
+    let guarded = if own.is_some() { cohorts(&base.robots, &new.robots, &everyone, &budget)? } else { shown.clone() };
+    let own_diff = own.as_ref().map(|own| LineDiff::new(&own.robots, &new.robots));
+
+    let claims = Claims::new(&demands.expectations);
+    let guard =
+        Guard { demands, claims: &claims, files: [&base.robots, &new.robots], digest: base.digest(), budget: &budget };
+    let mut denied = guard.denials(&guarded)?;
+    denied.sort_by_key(|(reason, _)| *reason);
+
+    let pairs: FxHashSet<_> =
+        denied.iter().flat_map(|(_, cohort)| cohort.flips.iter().map(|flip| cohort.lines(flip))).collect();
+    for change in &mut comparison.changes {
+        change.denied = pairs.contains(&(
+            change.old_rule.as_ref().map(|rule| rule.line),
+            change.new_rule.as_ref().map(|rule| rule.line),
+        ));
+    }
+    let mut problems = Vec::new();
+    for alike in denied.chunk_by(|a, b| a.0 == b.0) {
+        let cohorts: Vec<Cohort<'_>> = alike.iter().map(|(_, cohort)| cohort.clone()).collect();
+        let (summaries, _) = summarise(&cohorts, own_diff.as_ref().unwrap_or(&comparison.lines));
+        for summary in &summaries {
+            // One cause is one message: a failed expectation may already point at this line.
+            let cited = |failure: &&Arc<Problem>| {
+                failure.labels.first().is_some_and(|label| summary.causes[0].place.is_on_line_of(&label.place))
+            };
+            problems.push(report.failures.iter().find(cited).cloned().unwrap_or_else(|| {
+                let problem = Arc::new(guard.explain(alike[0].0, summary, &denied));
+                report.failures.push(Arc::clone(&problem));
+                problem
+            }));
+        }
+    }
+    report.cases.push(outcome::Case::new("no denied change since the base", problems));
+    report.comparison = Some(comparison);
+    Ok(())
+}
+
+impl Guard<'_> {
+    fn terms(&self, old: &View<'_>, new: &View<'_>) -> Terms {
+        let crawler = old.crawler;
+        let selecting = |rules: &[Arc<ChangeRule>]| {
+            (0..rules.len()).filter(|&rule| rules[rule].bots.selects(crawler, &self.files)).collect::<Vec<_>>()
+        };
+        let is_search =
+            crawler.entry().is_some_and(|entry| entry.major && matches!(entry.category, "search" | "ai-search"));
+        let is_ai = crawler.entry().is_some_and(|entry| entry.is_ai() && !entry.is_retired());
+        let is_named = old.route == Route::Own || new.route == Route::Own;
+        let defaults = [
+            (is_search, Reason::SearchLosesSite),
+            (is_ai, Reason::AiGainsSite),
+            (is_ai && is_named, Reason::NamedAiGains),
+        ];
+        let listed = selecting(&self.demands.deny).into_iter().map(Reason::Listed);
+        let reasons: Vec<Reason> =
+            defaults.into_iter().filter_map(|(applies, reason)| applies.then_some(reason)).chain(listed).collect();
+        if reasons.is_empty() {
+            return Terms { reasons, accepts: Vec::new(), entries: Vec::new() };
+        }
+        let mut accepts = selecting(&self.demands.accept);
+        accepts.retain(|&rule| self.demands.accept[rule].base.as_ref().is_none_or(|base| *base == self.digest));
+        Terms { reasons, accepts, entries: self.claims.entries_for(crawler, &self.files) }
+    }
+
+    /// The flips that are denied and not accepted, each with a witness that nothing covers.
+    fn denials<'c>(&self, cohorts: &[Cohort<'c>]) -> Result<Vec<(Reason, Cohort<'c>)>, Undecided> {
+        let mut denied = Vec::new();
+        for cohort in cohorts {
+            let mut parts: Vec<(Terms, Cohort<'c>)> = Vec::new();
+            let mut positions = FxHashMap::default();
+            for (old, new) in &cohort.members {
+                let terms = self.terms(old, new);
+                let position = *positions.entry(terms.clone()).or_insert(parts.len());
+                parts.extend(
+                    (position == parts.len())
+                        .then(|| (terms, Cohort { members: Vec::new(), flips: cohort.flips.clone() })),
+                );
+                parts[position].1.members.push((*old, *new));
+            }
+            for (terms, part) in parts {
+                let mut open: Vec<&Flip> = part.flips.iter().collect();
+                for &reason in &terms.reasons {
+                    let uncovered = self.uncovered(&part, &open, reason, &terms)?;
+                    let taken: FxHashSet<_> = uncovered.iter().map(|flip| (flip.old, flip.new)).collect();
+                    open.retain(|flip| !taken.contains(&(flip.old, flip.new)));
+                    denied.extend(
+                        (!uncovered.is_empty())
+                            .then(|| (reason, Cohort { members: part.members.clone(), flips: uncovered.into() })),
+                    );
+                }
+            }
+        }
+        Ok(denied)
+    }
+
+    fn uncovered(
+        &self,
+        cohort: &Cohort<'_>,
+        flips: &[&Flip],
+        reason: Reason,
+        terms: &Terms,
+    ) -> Result<Vec<Flip>, Undecided> {
+        let (old, new, escapes) = (cohort.before().matcher(), cohort.after().matcher(), cohort.before().escapes());
+        let (newly, within) = match reason {
+            Reason::SearchLosesSite => (Access::Blocked, vec![Glob::everything()]),
+            Reason::AiGainsSite | Reason::NamedAiGains => (Access::Allowed, vec![Glob::everything()]),
+            Reason::Listed(rule) => (self.demands.deny[rule].newly, self.demands.deny[rule].globs(escapes)),
+        };
+        let site_winners = THE_SITE.map(|url| (old.winner(url), new.winner(url)));
+        let is_denied = |flip: &&&Flip| {
+            cohort.to(flip) == newly
+                && (!matches!(reason, Reason::SearchLosesSite | Reason::AiGainsSite)
+                    || site_winners.contains(&(flip.old, flip.new)))
+        };
+
+        let accepts = terms.accepts.iter().map(|&rule| &self.demands.accept[rule]).filter(|rule| rule.newly == newly);
+        let accepted: Vec<Glob> = accepts.flat_map(|rule| rule.globs(escapes)).collect();
+        let scope = self.claims.scope(terms.entries.clone(), escapes);
+        let is_demanded = |url: &[u8]| {
+            scope
+                .matching(url)
+                .any(|id| scope.claim(id).access == newly && scope.excepts(scope.claim(id).entry).is_empty())
+        };
+        let is_uncovered =
+            |url: &[u8]| Probe::from(!accepted.iter().any(|glob| glob.matches(url)) && !is_demanded(url));
+
+        let mut found = Vec::new();
+        for flip in flips.iter().filter(is_denied) {
+            let search = Search::new(escapes, self.budget).won_by(old, flip.old).won_by(new, flip.new);
+            let witness = within
+                .iter()
+                .find_map(|glob| search.clone().within(glob.clone()).find(is_uncovered).transpose())
+                .transpose()?;
+            found.extend(witness.map(|witness| Flip { old: flip.old, new: flip.new, witness }));
+        }
+        Ok(found)
+    }
+
+    fn explain(&self, reason: Reason, summary: &Summary, denied: &[(Reason, Cohort<'_>)]) -> Problem {
+        let mut problem = Problem::error("regression", format!("{} {}", summary.who(), summary.what_with_example()));
+        for cause in &summary.causes {
+            problem = problem.label(&cause.place, &cause.event);
+        }
+        problem
+            .notes
+            .extend((summary.other_causes > 0).then(|| format!("and {}", count(summary.other_causes, "more line"))));
+        problem = match reason {
+            Reason::SearchLosesSite => problem.note("the guard denies that a major search crawler loses the site"),
+            Reason::AiGainsSite => problem.note("the guard denies that an AI crawler gains the site"),
+            Reason::NamedAiGains => {
+                problem.note("the guard denies that an AI crawler with a group of its own gains any URL")
+            }
+            Reason::Listed(rule) => problem.label(&self.demands.deny[rule].place, "denied here"),
+        };
+        // One entry covers every denied change in this direction, so that it is pasted once.
+        let alike = denied
+            .iter()
+            .map(|(_, cohort)| cohort)
+            .filter(|cohort| cohort.flips.iter().any(|flip| cohort.to(flip) == summary.to));
+        let selector = selector_for(alike.flat_map(|cohort| &cohort.members).map(|(view, _)| view.crawler).collect());
+        let entry = format!(
+            "{{ bots: {selector}, newly: {}, base: \"{}\", reason: Why this is meant }}",
+            summary.to.name(),
+            self.digest
+        );
+        problem.help(format!(
+            "if this is meant, accept this one change in the policy:\nchanges:\n  accept:\n    - {entry}"
+        ))
+    }
+}
+
+/// A short `bots:` value that takes in all of `crawlers`.
+fn selector_for(mut crawlers: Vec<&Crawler>) -> String {
+    crawlers.sort_by_key(|crawler| (crawler.prominence(), crawler.key()));
+    crawlers.dedup_by_key(|crawler| crawler.key());
+    let are_many = crawlers.len() > 4;
+    let mut names: Vec<String> = Vec::new();
+    for crawler in &crawlers {
+        let is_major_only = |category: &str| {
+            crawlers
+                .iter()
+                .filter_map(|crawler| crawler.entry())
+                .all(|entry| entry.major || !entry.category.starts_with(category))
+        };
+        let name = match crawler.entry() {
+            None if are_many || !crawler.is_wildcard() => "everyone".to_owned(),
+            Some(entry) if are_many && is_major_only(entry.category) => entry.category.to_owned(),
+            Some(entry) if are_many => format!("{}:all", if entry.is_ai() { "ai" } else { entry.category }),
+            _ => crawler.token().to_owned(),
+        };
+        names.extend((!names.contains(&name)).then_some(name));
+    }
+    if names.iter().any(|name| name == "ai:all") {
+        names.retain(|name| !name.starts_with("ai-"));
+    }
+    let quoted: Vec<String> = names
+        .into_iter()
+        .map(|name| if name.contains([':', '*', ' ']) || name.starts_with('0') { format!("\"{name}\"") } else { name })
+        .collect();
+    if quoted.len() == 1 { quoted.concat() } else { format!("[{}]", quoted.join(", ")) }
+}
