@@ -2,6 +2,8 @@
 //!
 //! `docs/architecture.md` says what each module is for.
 
+pub mod bulk;
+pub mod cli;
 pub mod compare;
 pub mod crawler;
 pub mod edit;
@@ -16,7 +18,10 @@ pub mod parallel;
 pub mod policy;
 pub mod problem;
 pub mod proof;
+pub mod report;
 pub mod robots;
 pub mod source;
+pub mod starter;
+pub mod tester;
 pub mod text;
 pub mod words;

@@ -8,7 +8,7 @@ use crate::problem::Problem;
 use crate::robots::request::Request;
 use crate::robots::{Access, Decision, Dialect, RuleId};
 use crate::source::Site;
-use crate::words::{clip, count, list, quote};
+use crate::words::{clip, count, list, quote, quote_whole};
 
 /// Who `test` asks when no crawler is given.
 pub const DEFAULT_BOTS: [&str; 5] = ["Googlebot", "bingbot", "GPTBot", "ClaudeBot", "*"];
@@ -31,8 +31,10 @@ impl CitedRule {
         })
     }
 
-    pub fn describe(&self) -> String {
-        format!("line {}: {} ({})", self.line, quote(&self.text), count(self.octets as usize, "octet"))
+    pub fn describe(rule: Option<&Self>) -> String {
+        rule.map_or("no rule matches".to_owned(), |rule| {
+            format!("line {}: {} ({})", rule.line, quote(&rule.text), count(rule.octets as usize, "octet"))
+        })
     }
 }
 
@@ -66,6 +68,11 @@ impl Ruling {
             reads: view.explain_route(),
         }
     }
+
+    /// How a trace in words ends, after the rules.
+    pub fn ending(&self) -> String {
+        format!("; reads {}{}", self.reads, self.note.map(|note| format!("; {note}")).unwrap_or_default())
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -80,13 +87,6 @@ impl Trace {
     pub fn new(view: &View<'_>, decision: Decision) -> Self {
         let ruling = Ruling::new(view, view.matcher().access(decision.winner));
         Self { ruling, rule: CitedRule::new(view, decision.winner), beat: CitedRule::new(view, decision.beaten) }
-    }
-
-    pub fn describe(&self) -> String {
-        let rule = self.rule.as_ref().map_or("no rule matches".to_owned(), CitedRule::describe);
-        let beat = self.beat.as_ref().map(|beat| format!(" beat {}", beat.describe())).unwrap_or_default();
-        let note = self.ruling.note.map(|note| format!("; {note}")).unwrap_or_default();
-        format!("{rule}{beat}; reads {}{note}", self.ruling.reads)
     }
 }
 
@@ -126,6 +126,36 @@ impl Matrix {
         });
         let row = (url.to_owned(), cells.collect());
         self.rows.push(row);
+    }
+}
+
+/// How many URLs, and the first few.
+#[derive(Clone, Default)]
+pub struct Hits {
+    pub count: usize,
+    pub examples: Vec<String>,
+}
+
+impl Hits {
+    const MOST_EXAMPLES: usize = 3;
+
+    /// What follows their count in a sentence.
+    pub fn for_example(&self) -> String {
+        let lead = if self.count > self.examples.len() { ", such as" } else { ":" };
+        format!("{lead} {}", list(self.examples.iter().map(|example| quote_whole(example)), Self::MOST_EXAMPLES))
+    }
+
+    #[inline]
+    pub fn add(&mut self, url: &str) {
+        self.count += 1;
+        if self.examples.len() < Self::MOST_EXAMPLES {
+            self.examples.push(if url.is_empty() { "/" } else { url }.to_owned());
+        }
+    }
+
+    pub fn absorb(&mut self, later: Self) {
+        self.count += later.count;
+        self.examples.extend(later.examples.into_iter().take(Self::MOST_EXAMPLES - self.examples.len()));
     }
 }
 

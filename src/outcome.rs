@@ -9,6 +9,7 @@ use crate::matrix::Matrix;
 use crate::page::Inspection;
 use crate::problem::{Problem, Severity};
 use crate::source::Document;
+use crate::text::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -140,6 +141,20 @@ impl Target {
         }
     }
 
+    /// Whether a reviewer has anything to read.
+    pub fn has_news(&self) -> bool {
+        let has_changed = |comparison: &Comparison| !comparison.summaries.is_empty() || !comparison.records.is_empty();
+        self.outcome() != Outcome::Pass
+            || self.comparison.as_ref().is_some_and(has_changed)
+            || !self.loosened.is_empty()
+    }
+
+    /// For commands that do not lint: verdicts on such a file are true, but not what its author meant.
+    pub fn warn_of_wrong_kind(&mut self, document: &Document) {
+        let finding = crate::lint::wrong_kind(&document.robots);
+        self.warnings.extend(finding.map(|finding| Problem { severity: Severity::Warning, ..finding.problem }));
+    }
+
     /// What people are shown, the gravest first. A lint that only repeats a failure is left out.
     pub fn messages(&self, lowest: Severity) -> Vec<&Problem> {
         let repeats_failure = |finding: &Problem| {
@@ -161,7 +176,11 @@ impl Target {
 
 pub struct Report {
     pub command: Command,
-    pub policy: Option<String>,
+    pub policy: Option<Arc<Text>>,
+    /// The crawlers that a diff was kept to.
+    pub scope: Option<String>,
+    /// The counts of verdicts, in words.
+    pub totals: Option<String>,
     /// Never empty: a run that could not start has one, holding the error.
     pub targets: Vec<Target>,
     /// The mildest finding that people are shown.
@@ -170,7 +189,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(command: Command, targets: Vec<Target>) -> Self {
-        Self { command, policy: None, targets, lowest_shown: Severity::Warning }
+        Self { command, policy: None, scope: None, totals: None, targets, lowest_shown: Severity::Warning }
     }
 
     pub fn could_not_run(command: Command, problem: Problem) -> Self {
@@ -200,12 +219,11 @@ impl Report {
         self.comparisons().map(|comparison| comparison.summaries.len()).sum()
     }
 
-    /// Whether a reviewer has anything to read.
     pub fn has_news(&self) -> bool {
-        let has_records = self.comparisons().any(|comparison| !comparison.records.is_empty());
-        self.outcome() != Outcome::Pass
-            || self.change_count() > 0
-            || has_records
-            || self.targets.iter().any(|target| !target.loosened.is_empty())
+        self.targets.iter().any(Target::has_news)
+    }
+
+    pub fn case_count(&self) -> usize {
+        self.targets.iter().map(|target| target.cases.len()).sum()
     }
 }

@@ -5,12 +5,14 @@ use url::{Position, Url};
 
 use crate::crawler::{Crawler, Verdict, View};
 use crate::matrix::CitedRule;
-use crate::problem::{Place, Problem};
+use crate::outcome::Target;
+use crate::problem::{Place, Problem, Result};
 use crate::robots::request::Request;
 use crate::robots::{Access, Robots};
 use crate::source::page::{Kind, Page};
 use crate::source::site::shown;
-use crate::source::web::Redirect;
+use crate::source::web::{Redirect, describe_redirects};
+use crate::source::{Document, Site, Web};
 use crate::words::{count, list, quote};
 
 #[derive(Clone, Debug, Serialize)]
@@ -107,16 +109,6 @@ impl Inspection {
         self.resources.iter().find(|resource| resource.kind == Kind::Page && resource.is_blocked())
     }
 
-    pub fn totals(&self) -> String {
-        let of = |verdict: Verdict| self.resources.iter().filter(|resource| resource.verdict == verdict).count();
-        format!(
-            "{} allowed, {} blocked, {} inconclusive",
-            of(Verdict::Allowed),
-            of(Verdict::Blocked),
-            of(Verdict::Inconclusive)
-        )
-    }
-
     /// A blocked page is never fetched, so its `noindex` is never seen.
     pub fn hidden_noindex(&self, robots: &Robots) -> Option<Problem> {
         let (page, noindex) = (self.blocked_page()?, self.noindex.first()?);
@@ -130,6 +122,54 @@ impl Inspection {
                 .help("allow the page, or its bare URL can stay in search results"),
         )
     }
+}
+
+/// Fetches the page at `asked` and records what each crawler may load of it. Returns the totals in words.
+///
+/// `given` stands in for the robots.txt of the origin that was asked.
+pub fn judge_page(
+    web: &Web,
+    asked: &Site,
+    given: Option<Document>,
+    crawlers: &[Crawler],
+    report: &mut Target,
+) -> Result<String> {
+    let page = Page::fetch(web, asked.url())?;
+    let own = |site: &Site| web.robots(&Site::parse(site.origin())?, None);
+    let first = given.map_or_else(|| own(asked), Ok)?;
+    report.notices.extend(describe_redirects(&page.redirects).map(|chain| format!("the page was {chain}")));
+    // A crawler follows a redirect to another origin only if the first origin's file lets it ask.
+    let stops = match asked.holds(&page.url) {
+        true => vec![(first, page)],
+        false => {
+            let hop =
+                Page { url: asked.url().clone(), redirects: Vec::new(), resources: Vec::new(), noindex: Vec::new() };
+            vec![(first, hop), (own(&Site::parse(page.url.as_str())?)?, page)]
+        }
+    };
+    for (document, page) in stops {
+        let document = report.judge(document);
+        report.warn_of_wrong_kind(&document);
+        let url = if asked.holds(&page.url) { asked.url() } else { &page.url };
+        let inspections: Vec<Inspection> =
+            crawlers.iter().map(|crawler| Inspection::new(url, &page, &document.robots, crawler)).collect();
+        let resources = inspections.iter().flat_map(|inspection| &inspection.resources);
+        report.case(
+            format!("{} and what it loads may be fetched", shown(url)),
+            blocked_by_rule(page.url.path(), resources, &document.robots),
+        );
+        report.warnings.extend(inspections.iter().find_map(|inspection| inspection.hidden_noindex(&document.robots)));
+        report.pages.extend(inspections);
+    }
+    let of = |verdict: Verdict| {
+        report.pages.iter().flat_map(|page| &page.resources).filter(|resource| resource.verdict == verdict).count()
+    };
+    Ok(format!(
+        "{} allowed, {} blocked, {} inconclusive",
+        of(Verdict::Allowed),
+        of(Verdict::Blocked),
+        of(Verdict::Inconclusive)
+    ))
 }
 
 /// One problem for each rule that blocks some of `resources`.

@@ -3,6 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::mpsc;
 
+/// Bounds memory on a machine with many cores.
+const MOST_PENDING: usize = 24;
+
 /// Gives each item to `work` and the results, in order, to `consume`. Only a few are held at a time.
 ///
 /// A job of one item starts no thread. `threads` of zero means one per core.
@@ -26,7 +29,7 @@ pub fn in_order<T: Send, R: Send, E>(
     pool.in_place_scope_fifo(|scope| {
         let mut pending = VecDeque::new();
         loop {
-            while pending.len() < 2 * pool.current_num_threads() + 2
+            while pending.len() < MOST_PENDING.min(2 * pool.current_num_threads() + 2)
                 && let Some(item) = items.next()
             {
                 let (sender, receiver) = mpsc::sync_channel(1);

@@ -34,7 +34,11 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>, most: usize) -> Stri
 pub fn crawler_name(token: &str) -> Cow<'_, str> {
     match token {
         "*" => "any unnamed crawler".into(),
-        _ if token.len() <= 40 && token.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') => {
+        // GitHub links `GH-26` to an issue.
+        _ if token.len() <= 40
+            && !token.to_ascii_lowercase().contains("gh-")
+            && token.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') =>
+        {
             token.into()
         }
         _ => quote(token).into(),

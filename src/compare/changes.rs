@@ -33,6 +33,9 @@ pub struct Change {
     pub denied: bool,
 }
 
+/// The cohorts, by position, and the flips that one example serves.
+type Sharers<'a> = SmallVec<[(usize, &'a Flip); 4]>;
+
 fn has_winners(cohort: &Cohort<'_>, flip: &Flip, example: &str) -> bool {
     let request = Request::new(example);
     let path = request.path(cohort.before().escapes());
@@ -41,8 +44,7 @@ fn has_winners(cohort: &Cohort<'_>, flip: &Flip, example: &str) -> bool {
 }
 
 pub(super) fn list(cohorts: &[Cohort<'_>]) -> (Vec<Change>, Positions) {
-    // Each entry: the example, and the cohorts and flips that share it.
-    let mut entries: Vec<(&str, SmallVec<[(usize, &Flip); 4]>)> = Vec::new();
+    let mut entries: Vec<(&str, Sharers<'_>)> = Vec::new();
     let mut by_lines: FxHashMap<_, SmallVec<[usize; 1]>> = FxHashMap::default();
     let mut positions = Vec::new();
     for (number, cohort) in cohorts.iter().enumerate() {

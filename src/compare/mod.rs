@@ -64,6 +64,12 @@ impl Comparison {
         })
     }
 
+    /// For every crawler.
+    pub fn for_all(old: &Arc<Document>, new: &Arc<Document>) -> Result<Self> {
+        let everyone = crate::crawler::universe(&[&old.robots, &new.robots]);
+        Self::new(old, new, &cohorts(&old.robots, &new.robots, &everyone, &crate::proof::Budget::default())?, None)
+    }
+
     /// The summaries in runs that share their crawlers and direction.
     pub fn sections(&self) -> impl Iterator<Item = &[Summary]> {
         self.summaries.chunk_by(|a, b| a.to == b.to && a.bots == b.bots)

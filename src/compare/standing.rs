@@ -6,7 +6,7 @@ use crate::crawler::{Crawler, Verdict, View, catalogue};
 use crate::proof::{Budget, can_win};
 use crate::robots::{Access, Robots};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
     Open,
@@ -15,7 +15,7 @@ pub enum Standing {
 }
 
 impl Standing {
-    fn of(view: &View<'_>) -> Self {
+    pub fn of(view: &View<'_>) -> Self {
         let (matcher, budget) = (view.matcher(), Budget::default());
         let rules = || std::iter::once(None).chain((0..matcher.rules().len() as u32).rev().map(Some));
         match [Access::Allowed, Access::Blocked]

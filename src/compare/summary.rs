@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::cohort::Rosters;
 use super::{Cohort, LineDiff, Positions};
 use crate::crawler::{Crawler, Route, View};
-use crate::problem::Place;
+use crate::problem::{Place, Problem, Severity};
 use crate::proof::Flip;
 use crate::robots::{ANY, Access, Glob, GlobIndex, Key, Robots};
 use crate::words::{agree, clip, count, crawlers, list, quote};
@@ -80,9 +80,18 @@ impl Summary {
         self.urls.map_or(text.clone(), |urls| format!("{text} ({} of your list)", count(urls, "URL")))
     }
 
+    pub fn describe_other_causes(&self) -> Option<String> {
+        (self.other_causes > 0).then(|| format!("and {}", count(self.other_causes, "more line")))
+    }
+
     pub fn describe_causes(&self) -> Vec<String> {
-        let others = (self.other_causes > 0).then(|| format!("and {}", count(self.other_causes, "more line")));
-        self.causes.iter().map(Cause::describe).chain(others).collect()
+        self.causes.iter().map(Cause::describe).chain(self.describe_other_causes()).collect()
+    }
+
+    pub fn to_problem(&self, severity: Severity, code: &'static str) -> Problem {
+        let mut problem = Problem::new(severity, code, format!("{} {}", self.who(), self.what_with_example()));
+        problem.notes.extend(self.describe_other_causes());
+        self.causes.iter().fold(problem, |problem, cause| problem.label(&cause.place, &cause.event))
     }
 }
 

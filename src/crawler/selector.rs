@@ -55,10 +55,10 @@ impl Selector {
         }
     }
 
-    /// The crawlers that `selectors` pick, in their order.
-    pub fn expand(selectors: &[Self], files: &[&Robots]) -> Vec<Crawler> {
-        distinct(selectors.iter().flat_map(|selector| match selector {
-            Self::One(crawler) => vec![crawler.clone()],
+    /// The crawlers that `words` pick, in their order.
+    pub fn expand(words: &[impl AsRef<str>], files: &[&Robots]) -> Vec<Crawler> {
+        distinct(words.iter().map(|word| Self::parse(word.as_ref())).flat_map(|selector| match selector {
+            Self::One(crawler) => vec![crawler],
             _ => universe(files).into_iter().filter(|crawler| selector.selects(crawler, files)).collect(),
         }))
     }

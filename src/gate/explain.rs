@@ -10,6 +10,7 @@ use super::expect::Cohort;
 use crate::crawler::{Route, View};
 use crate::fix::Step;
 use crate::lint::site_blocker;
+use crate::matrix::Hits;
 use crate::policy::Placed;
 use crate::problem::{Place, Problem};
 use crate::robots::request::Request;
@@ -18,30 +19,7 @@ use crate::source::Document;
 use crate::source::list::Location;
 use crate::words::{agree, count, crawler_name, crawlers, list, quote, quote_whole};
 
-const MOST_EXAMPLES: usize = 3;
 const MOST_POLICY_LABELS: usize = 3;
-
-/// How many URLs, and the first few.
-#[derive(Clone, Default)]
-pub struct Hits {
-    pub count: usize,
-    pub examples: Vec<String>,
-}
-
-impl Hits {
-    #[inline]
-    pub fn add(&mut self, url: &str) {
-        self.count += 1;
-        if self.examples.len() < MOST_EXAMPLES {
-            self.examples.push(if url.is_empty() { "/" } else { url }.to_owned());
-        }
-    }
-
-    pub fn absorb(&mut self, later: Self) {
-        self.count += later.count;
-        self.examples.extend(later.examples.into_iter().take(MOST_EXAMPLES - self.examples.len()));
-    }
-}
 
 /// One claim or list that a cause breaks.
 #[derive(Clone)]
@@ -277,14 +255,11 @@ fn headline(cause: &Cause<'_>, first: &Breach, wanted: Access) -> String {
         _ if cause.breaches.len() > 1 => format!("{who} {does} URLs that must be {wanted}, such as {example}"),
         Subject::Url => format!("{who} {does} {example}, which must be {wanted}"),
         Subject::Pattern(pattern) => format!("{who} {does} {example}, but all of {} must be {wanted}", quote(pattern)),
-        Subject::List(name) => {
-            let examples = list(first.hits.examples.iter().map(|example| quote_whole(example)), MOST_EXAMPLES);
-            let lead = if first.hits.count > first.hits.examples.len() { ", such as" } else { ":" };
-            format!(
-                "{who} {does} {} in {} that must be {wanted}{lead} {examples}",
-                count(first.hits.count, "URL"),
-                quote(name)
-            )
-        }
+        Subject::List(name) => format!(
+            "{who} {does} {} in {} that must be {wanted}{}",
+            count(first.hits.count, "URL"),
+            quote(name),
+            first.hits.for_example()
+        ),
     }
 }

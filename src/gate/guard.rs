@@ -10,11 +10,10 @@ use crate::compare::{Cohort, Comparison, LineDiff, Summary, cohorts, summarise};
 use crate::crawler::{Crawler, Route, View};
 use crate::outcome;
 use crate::policy::{ChangeRule, Demands};
-use crate::problem::{Problem, Result};
+use crate::problem::{Problem, Result, Severity};
 use crate::proof::{Budget, Flip, Probe, Search, THE_SITE, Undecided};
 use crate::robots::{Access, Glob, Robots};
 use crate::source::{Document, managed};
-use crate::words::count;
 
 /// Why a change is denied.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -195,14 +194,8 @@ impl Guard<'_> {
     }
 
     fn explain(&self, reason: Reason, summary: &Summary, denied: &[(Reason, Cohort<'_>)]) -> Problem {
-        let mut problem = Problem::error("regression", format!("{} {}", summary.who(), summary.what_with_example()));
-        for cause in &summary.causes {
-            problem = problem.label(&cause.place, &cause.event);
-        }
-        problem
-            .notes
-            .extend((summary.other_causes > 0).then(|| format!("and {}", count(summary.other_causes, "more line"))));
-        problem = match reason {
+        let problem = summary.to_problem(Severity::Error, "regression");
+        let problem = match reason {
             Reason::SearchLosesSite => problem.note("the guard denies that a major search crawler loses the site"),
             Reason::AiGainsSite => problem.note("the guard denies that an AI crawler gains the site"),
             Reason::NamedAiGains => {

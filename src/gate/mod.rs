@@ -59,7 +59,24 @@ pub fn crawlers_for(demands: &Demands, files: &[&Robots]) -> Vec<Crawler> {
     }
 }
 
-impl Gate<'_> {
+impl<'a> Gate<'a> {
+    /// A gate with no policy file and no options.
+    pub fn new(fence: &'a Fence, web: &'a Web) -> Self {
+        Self {
+            policy: None,
+            presets: &[],
+            fence,
+            web,
+            robots: None,
+            site: None,
+            live: false,
+            base: None,
+            wait: None,
+            fetch_as: &[],
+            in_detail: false,
+        }
+    }
+
     /// Judges `targets`, which are some of the policy's `all`.
     pub fn run(&self, targets: &[&Target], all: &[Target]) -> Result<Vec<outcome::Target>> {
         let baselines = Baselines::new(self, targets.len())?;
@@ -75,6 +92,25 @@ impl Gate<'_> {
             first.loosened.extend(loosened::removed_targets(baselines.old_targets(), all));
         }
         Ok(reports)
+    }
+
+    /// Lints `document` and judges the target's expectations on it, wherever it came from.
+    pub fn try_out(&self, target: &Target, document: &Arc<Document>) -> outcome::Target {
+        let mut report =
+            outcome::Target { document: Some(Arc::clone(document)), ..outcome::Target::named(&target.name) };
+        let findings = lint_against(document, target, &Baseline::default());
+        if let Err(problem) = expect::judge(
+            self,
+            target,
+            document,
+            findings.iter().any(|finding| finding.is_wrong_kind),
+            true,
+            &mut report,
+        ) {
+            report.error("the policy is judged", problem);
+        }
+        report.lint(findings.into_iter().map(|finding| finding.problem), Severity::Error);
+        report
     }
 
     /// Judges a target once or, under `--wait`, until the deploy has arrived.

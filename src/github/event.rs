@@ -26,8 +26,8 @@ pub fn pull_request_number() -> Result<Option<u64>> {
 }
 
 /// Zeros stand for "no commit".
-fn is_commit(id: &String) -> bool {
-    id.bytes().any(|digit| digit != b'0')
+fn commit(id: String) -> Option<String> {
+    id.bytes().any(|digit| digit != b'0').then_some(id)
 }
 
 /// `None` outside CI, and for an event that is about no change, such as a schedule.
@@ -47,7 +47,7 @@ pub fn change() -> Result<Option<Event>> {
                 |branch: &String| field("/ref").or(variable("GITHUB_REF")) != Some(format!("refs/heads/{branch}"));
             let before = field("/before").ok_or_else(lacking)?;
             Event::Push {
-                before: Some(before).filter(is_commit),
+                before: commit(before),
                 default_branch: field("/repository/default_branch").filter(is_elsewhere),
             }
         }
@@ -73,5 +73,5 @@ fn gitlab_change() -> Option<Event> {
         .filter(|_| variable("CI_PIPELINE_SOURCE").is_some_and(|source| source == "push"))?;
     let default_branch =
         variable("CI_DEFAULT_BRANCH").filter(|branch| variable("CI_COMMIT_BRANCH").as_ref() != Some(branch));
-    Some(Event::Push { before: Some(before).filter(is_commit), default_branch })
+    Some(Event::Push { before: commit(before), default_branch })
 }

@@ -188,8 +188,8 @@ fn check_idle_rules(found: &mut Findings<'_>, views: &[View<'_>], budget: &Budge
     for view in views.iter().filter(|view| seen.insert(std::ptr::from_ref(view.matcher()))) {
         let matcher = view.matcher();
         let key = (matcher.shape(), has_escapes.then_some(view.escapes()));
-        if !by_shape.contains_key(&key) {
-            by_shape.insert(key, uses(matcher, view.escapes(), budget)?);
+        if let std::collections::hash_map::Entry::Vacant(slot) = by_shape.entry(key) {
+            slot.insert(uses(matcher, view.escapes(), budget)?);
         }
         let mut own: FxHashMap<u32, (bool, Option<u32>)> = FxHashMap::default();
         for (rule, usage) in matcher.rules().iter().zip(&by_shape[&key]) {

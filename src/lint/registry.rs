@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use crate::problem::Severity::{self, Error, Note, Warning};
 
+#[derive(serde::Serialize)]
 pub struct Lint {
     pub code: &'static str,
     /// The usual level. A finding may be milder, as `details` says.

@@ -62,6 +62,11 @@ pub fn load(path: Option<&Path>, presets: &[String], read: Reader<'_>) -> Result
     targets.collect()
 }
 
+/// The one target of a policy that only extends `presets`.
+pub fn of_presets(presets: &[String]) -> Result<Target> {
+    Ok(load(None, presets, &|path| Err(unknown_preset(&name_of(path))))?.pop().unwrap_or_default())
+}
+
 fn parse(file: &Text, folder: &Path) -> Result<(Layer, Vec<(String, Layer)>)> {
     let root = yaml::parse(file)?;
     // The version goes first: a later format's keys are unknown here.

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use load::{POLICY_LIMIT, Reader, load};
+pub use load::{POLICY_LIMIT, Reader, load, of_presets};
 pub use presets::PRESETS;
 
 use crate::crawler::{Crawler, Selector};

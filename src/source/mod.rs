@@ -55,6 +55,16 @@ impl Source {
         }
     }
 
+    /// Without any login or query.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Path(path) => files::name_of(path),
+            Self::Stdin => "<stdin>".to_owned(),
+            Self::Git(object) => object.clone(),
+            Self::Site(site) => site.origin().to_owned(),
+        }
+    }
+
     pub fn load(&self, web: &Web) -> Result<Document> {
         match self {
             Self::Path(path) => Document::new(files::read(path, ROBOTS_LIMIT)?),

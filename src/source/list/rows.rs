@@ -70,7 +70,7 @@ impl Batch {
         &self.origin
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    pub fn bytes(&self) -> usize {
         self.text.len()
     }
 

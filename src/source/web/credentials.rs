@@ -1,7 +1,5 @@
 //! Headers for protected sites: where they may go, and keeping them out of the output.
 
-use std::borrow::Cow;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use url::Url;
@@ -46,6 +44,10 @@ impl Credentials {
             let (name, value, text) = parsed.ok_or_else(|| {
                 Problem::error("usage", format!("header {position} is not of the form `Name: value`"))
             })?;
+            if text.is_empty() {
+                return Err(Problem::error("usage", format!("header {position} has no value"))
+                    .help("put quotes around the whole header, and check that its secret is set"));
+            }
             if !matches!(name.as_str(), "user-agent" | "accept" | "host") {
                 secrets.add(text);
                 text.split([' ', ';', '='])
@@ -90,24 +92,33 @@ impl Credentials {
 }
 
 impl Secrets {
+    /// Also takes the spellings that it has in a URL, in JSON and in XML.
     pub fn add(&mut self, secret: &str) {
-        if secret.len() >= SHORTEST_SECRET {
-            self.0.push(secret.to_owned());
+        if secret.len() < SHORTEST_SECRET {
+            return;
+        }
+        let in_url = percent_encoding::utf8_percent_encode(secret, percent_encoding::NON_ALPHANUMERIC).to_string();
+        let in_json = secret.replace('\\', "\\\\").replace('"', "\\\"");
+        for spelling in [secret.to_owned(), in_url, in_json, quick_xml::escape::escape(secret).into_owned()] {
+            self.0.extend((!self.0.contains(&spelling)).then_some(spelling));
         }
     }
 
-    pub fn mask<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
-        self.0.iter().fold(Cow::Borrowed(text), |text, secret| {
-            let telling = secret.char_indices().nth(TELLING_PREFIX).map_or(secret.len(), |(end, _)| end);
-            let (mut masked, mut rest) = (Vec::new(), &text[..]);
-            while let Some(start) = memchr::memmem::find(rest, &secret.as_bytes()[..telling]) {
-                let shared = rest[start..].iter().zip(secret.as_bytes()).take_while(|(a, b)| a == b).count();
-                let whole_chars = (0..=shared).rfind(|&end| secret.is_char_boundary(end)).unwrap_or(shared);
-                masked.extend_from_slice(&rest[..start]);
-                masked.extend_from_slice(b"***");
-                rest = &rest[start + whole_chars..];
+    pub fn mask(&self, text: String) -> String {
+        self.0.iter().fold(text, |text, secret| {
+            let telling = &secret[..secret.char_indices().nth(TELLING_PREFIX).map_or(secret.len(), |(end, _)| end)];
+            let (mut masked, mut rest) = (String::new(), text.as_str());
+            while let Some(start) = rest.find(telling) {
+                let shared: usize = rest[start..]
+                    .chars()
+                    .zip(secret.chars())
+                    .take_while(|(a, b)| a == b)
+                    .map(|(a, _)| a.len_utf8())
+                    .sum();
+                masked.extend([&rest[..start], "***"]);
+                rest = &rest[start + shared..];
             }
-            if masked.is_empty() { text } else { Cow::Owned([&masked, rest].concat()) }
+            if masked.is_empty() { text } else { masked + rest }
         })
     }
 }

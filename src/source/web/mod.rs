@@ -23,7 +23,7 @@ use super::site::{drop_login, is_web, shown};
 use crate::problem::{Problem, Result};
 use crate::words::quote;
 
-pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_REDIRECTS: usize = 5;
 const PAUSES_BEFORE_RETRY: [Duration; 2] = [Duration::from_millis(300), Duration::from_millis(1200)];
 
@@ -61,13 +61,13 @@ impl<'a> Get<'a> {
 }
 
 struct Failure {
-    problem: Problem,
+    problem: Box<Problem>,
     may_pass: bool,
 }
 
 impl From<Problem> for Failure {
     fn from(problem: Problem) -> Self {
-        Self { problem, may_pass: false }
+        Self { problem: problem.into(), may_pass: false }
     }
 }
 
@@ -144,7 +144,7 @@ impl Web {
             });
             match pause.filter(|pause| *pause < left()) {
                 Some(pause) => std::thread::sleep(pause),
-                None => return outcome.map_err(|failure| failure.problem),
+                None => return outcome.map_err(|failure| *failure.problem),
             }
         }
     }
@@ -178,7 +178,7 @@ impl Web {
             }
             let broken = |error: &(dyn Error + 'static), what: &str| {
                 let failure = self.broken(&url, error, what, left().is_zero());
-                Failure { problem: with_chain(failure.problem), ..failure }
+                Failure { problem: with_chain(*failure.problem).into(), ..failure }
             };
             let response = request.send().map_err(|error| broken(&error.without_url(), "cannot fetch"))?;
             let status = response.status();
@@ -213,7 +213,7 @@ impl Web {
             problem = problem
                 .help(format!("if the site is at `{bare}`, give that address: each host has its own robots.txt"));
         }
-        Failure { problem, may_pass: !unresolved && !cause.contains("certificate") }
+        Failure { problem: problem.into(), may_pass: !unresolved && !cause.contains("certificate") }
     }
 
     /// Lets a host that did not resolve be looked up again.
