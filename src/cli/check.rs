@@ -1,5 +1,6 @@
 //! `robotgate check`.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::options::{self, Fetching, Policy};
@@ -11,6 +12,7 @@ use crate::github;
 use crate::outcome::{Command, Outcome, Report};
 use crate::problem::{Problem, Result, Severity};
 use crate::report::{self, Format, Palette};
+use crate::source::files::{Fence, name_of};
 use crate::source::{Site, Source};
 
 #[derive(clap::Args)]
@@ -73,22 +75,19 @@ pub fn run(args: &Args) -> Result<Outcome> {
 
 /// Steps that check different things keep different comments. A preview's address changes with each push.
 fn comment_key(args: &Args) -> String {
-    let policy = args
-        .policy
-        .path()
-        .map(|path| std::path::absolute(&path).ok().and_then(|whole| repository_path(&whole)).unwrap_or(path));
-    let robots = args.robots.as_ref().filter(|source| !source.contains("://"));
-    format!(
-        "{policy:?} {:?} {:?} {robots:?} {}",
-        args.policy.target,
-        args.policy.preset,
-        args.live || args.site.is_some()
-    )
-}
-
-fn repository_path(whole: &std::path::Path) -> Option<std::path::PathBuf> {
-    use crate::source::files::{repository_root, tidy};
-    Some(tidy(whole.strip_prefix(repository_root(whole)?).ok()?))
+    let from_root = |path: PathBuf| {
+        Fence::around(Path::new(".")).ok().and_then(|fence| fence.relative(&path)).unwrap_or_else(|| name_of(&path))
+    };
+    let robots = args.robots.clone().filter(|source| !source.contains("://"));
+    let is_live = args.live || args.site.is_some() || args.wait.is_some();
+    let parts = [
+        args.policy.path().map(from_root),
+        Some(args.policy.target.join(",")),
+        Some(args.policy.preset.join(",")),
+        robots,
+        Some(is_live.to_string()),
+    ];
+    parts.map(Option::unwrap_or_default).join("\n")
 }
 
 fn judge(args: &Args, output: &mut Output) -> Result<Report> {

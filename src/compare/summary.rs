@@ -10,10 +10,11 @@ use super::{Cohort, LineDiff, Positions};
 use crate::crawler::{Crawler, Route, View};
 use crate::problem::{Place, Problem, Severity};
 use crate::proof::Flip;
-use crate::robots::{ANY, Access, Glob, GlobIndex, Key, Robots};
-use crate::words::{agree, clip, count, crawlers, list, quote};
+use crate::robots::{ANY, Access, Glob, GlobIndex, Key, Matcher, Robots};
+use crate::words::{agree, count, crawlers, list, quote};
 
 const MOST_CAUSES: usize = 3;
+const THE_SITE: &str = "the site";
 
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -74,8 +75,9 @@ impl Summary {
     /// What changes, with the example unless that would only repeat it.
     pub fn what_with_example(&self) -> String {
         let mut text = self.what();
-        if !matches!(self.regions.as_slice(), [region] if region.is_exact()) {
-            text += &format!(", such as {}", crate::words::quote_whole(&self.example));
+        let example = crate::words::quote_whole(&self.example);
+        if !text.contains(&example) {
+            text += &format!(", {} {example}", if text == THE_SITE { "including" } else { "such as" });
         }
         self.urls.map_or(text.clone(), |urls| format!("{text} ({} of your list)", count(urls, "URL")))
     }
@@ -99,14 +101,14 @@ fn describe_region(region: &Glob) -> String {
     let text = region.to_string();
     let inner = text.strip_prefix("/*").filter(|rest| !rest.trim_end_matches('*').contains('*'));
     match inner {
-        Some("") => "the site".to_owned(),
+        Some("") => THE_SITE.to_owned(),
         _ if region.is_exact() => format!("the URL {}", crate::words::quote_whole(&text)),
         _ if region.is_prefix() => format!("URLs starting with {}", quote(region.prefix())),
         Some(rest) => rest.strip_suffix('*').map_or_else(
             || format!("URLs ending in {}", quote(rest)),
             |part| format!("URLs containing {}", quote(part)),
         ),
-        None => format!("URLs matching `{}`", clip(&text, 160)),
+        None => format!("URLs matching {}", quote(&text)),
     }
 }
 
@@ -133,9 +135,16 @@ fn blame(cohort: &Cohort<'_>, flip: &Flip, diff: &LineDiff) -> Blame {
             .map(|&other| old.rule(other))
             .any(|other| (other.access, other.octets, &other.glob) == (rule.access, rule.octets, &rule.glob))
     };
+    let octets = |matcher: &Matcher, rule: Option<u32>| rule.map(|id| matcher.rule(id).octets);
     match cohort.lines(flip) {
         _ if cohort.is_regrouped() => Blame::Regrouped,
         (None, Some(line)) => Blame::NewLine(line),
+        // A shorter `Allow` opens nothing by itself.
+        (Some(old_line), Some(_))
+            if cohort.to(flip) == Access::Allowed && octets(old, flip.old) > octets(new, flip.new) =>
+        {
+            Blame::OldLine(old_line)
+        }
         (Some(old_line), Some(line))
             if !flip.new.is_some_and(was_there)
                 && (diff.edit_of(line, true).is_some() || diff.edit_of(old_line, false).is_none()) =>
@@ -147,8 +156,18 @@ fn blame(cohort: &Cohort<'_>, flip: &Flip, diff: &LineDiff) -> Blame {
 }
 
 fn rule_cause(own: &Robots, other: &Robots, line: u32, is_in_new: bool, diff: &LineDiff) -> Cause {
-    let is_rule = |line: &u32| other.line(*line).is_some_and(|line| matches!(line.lenient, Some(Key::Rule(_))));
-    let event = match (diff.edit_of(line, is_in_new).map(|counterpart| counterpart.filter(is_rule)), is_in_new) {
+    let value = |robots: &Robots, line: u32| {
+        let line = robots.line(line).filter(|line| matches!(line.lenient, Some(Key::Rule(_))))?;
+        Some(String::from_utf8_lossy(robots.slice(line.value)).chars().take(200).collect::<String>())
+    };
+    // An unrelated rule that took the same place is no edit of this one.
+    let is_akin = |counterpart: &u32| {
+        let values = value(own, line).zip(value(other, *counterpart));
+        values.is_some_and(|(a, b)| {
+            a.starts_with(&b) || b.starts_with(&a) || strsim::normalized_levenshtein(&a, &b) > 0.6
+        })
+    };
+    let event = match (diff.edit_of(line, is_in_new).map(|counterpart| counterpart.filter(is_akin)), is_in_new) {
         (Some(Some(was)), true) => format!("(was {})", quote(&*other.line_text(was))),
         (Some(Some(now)), false) => format!("became {} (line {now})", quote(&*other.line_text(now))),
         (Some(None), true) => "was added".to_owned(),
@@ -206,8 +225,9 @@ struct Draft<'a> {
 
 impl Draft<'_> {
     fn add_cause(&mut self, is_in_new: bool, line: u32, cause: impl FnOnce() -> Cause) {
-        let has_room = self.causes.len() < MOST_CAUSES;
-        self.causes.entry((!is_in_new, line)).or_insert_with(|| has_room.then(cause));
+        let key = (!is_in_new, line);
+        let is_among_first = self.causes.keys().nth(MOST_CAUSES - 1).is_none_or(|last| key < *last);
+        self.causes.entry(key).or_insert_with(|| is_among_first.then(cause));
     }
 }
 
@@ -256,7 +276,7 @@ fn arrange(cohorts: &[Cohort<'_>], drafts: Vec<Draft<'_>>, mut positions: Positi
         regions: draft.flips.iter().map(|flip| flip.witness.region.clone()).collect(),
         example: draft.flips[0].witness.example.clone(),
         other_causes: draft.causes.len().saturating_sub(MOST_CAUSES),
-        causes: draft.causes.into_values().flatten().collect(),
+        causes: draft.causes.into_values().take(MOST_CAUSES).flatten().collect(),
         urls: None,
     });
     let mut summaries: Vec<(usize, Summary)> = summaries.enumerate().collect();

@@ -79,10 +79,10 @@ impl Crawler {
     pub fn prominence(&self) -> usize {
         const LEADING: [&str; 4] = ["googlebot", "bingbot", "gptbot", "claudebot"];
         let rest = match self.entry() {
-            Some(entry) if entry.major => 0,
-            Some(_) => 2,
-            None if self.is_wildcard() => 1,
-            None => 3,
+            Some(entry) if entry.major => CATEGORIES.iter().take_while(|category| **category != entry.category).count(),
+            None if self.is_wildcard() => CATEGORIES.len(),
+            Some(_) => CATEGORIES.len() + 1,
+            None => CATEGORIES.len() + 2,
         };
         LEADING.iter().position(|key| *key == self.key()).unwrap_or(LEADING.len() + rest)
     }

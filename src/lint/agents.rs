@@ -31,6 +31,10 @@ fn is_named(found: &Findings<'_>, entry: &Entry) -> bool {
     found.robots.reading(entry.dialect).section(&entry.key).is_some()
 }
 
+fn is_shut_out(found: &Findings<'_>, entry: &'static Entry) -> bool {
+    View::new(found.robots, &entry.into()).access(THE_SITE[1]) == Access::Blocked
+}
+
 fn letters(token: &str) -> String {
     token.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
 }
@@ -116,8 +120,13 @@ fn check_near_miss(found: &mut Findings<'_>, line: &Line, token: &str, majors: &
 fn check_known(found: &mut Findings<'_>, line: &Line, entry: &'static Entry) {
     if entry.is_retired() {
         let successor = entry.successor.and_then(|token| catalogue().get(token));
-        let missed = successor
-            .filter(|next| next.is_ai() && next.major && next.fallback != Some(entry.token) && !is_named(found, next));
+        let missed = successor.filter(|next| {
+            next.category == "ai-training"
+                && next.major
+                && !is_named(found, next)
+                && is_shut_out(found, entry)
+                && !is_shut_out(found, next)
+        });
         let severity = if missed.is_some() { Severity::Warning } else { Severity::Note };
         found.at("retired-agent", line.value).severity(severity).kind(missed.map_or("", |next| next.token)).say(|| {
             match missed {
@@ -133,8 +142,7 @@ fn check_known(found: &mut Findings<'_>, line: &Line, entry: &'static Entry) {
     }
     let crawler = Crawler::from(entry);
     let view = View::new(found.robots, &crawler);
-    if matches!(entry.obeys, Obeys::No | Obeys::Maybe | Obeys::Disputed) && view.access(THE_SITE[1]) == Access::Blocked
-    {
+    if matches!(entry.obeys, Obeys::No | Obeys::Maybe | Obeys::Disputed) && is_shut_out(found, entry) {
         let why = view.verdict(Access::Blocked).1.unwrap_or_default();
         found.at("unenforceable-block", line.value).say(|| {
             words(

@@ -85,7 +85,8 @@ fn check_assets(found: &mut Findings<'_>, views: &[View<'_>]) {
             continue;
         };
         // A folder of such a name may hold anything, but an extension or a framework's folder is certain.
-        let is_certain = position < 2 || asset.starts_with("/_") || asset.starts_with("/wp-content");
+        let is_framework = asset.starts_with("/_") || asset.starts_with("/wp-content");
+        let is_certain = position < 2 || (is_framework && rule.glob.prefix().len() > 1);
         if !found.is_explained(rule.line) {
             found
                 .on_line("blocked-assets", rule.line)
@@ -93,7 +94,7 @@ fn check_assets(found: &mut Findings<'_>, views: &[View<'_>]) {
                 .say(|| {
                     let message = format!(
                         "Googlebot cannot fetch styles or scripts such as `{}`, so it may render pages wrongly",
-                        asset.replace('*', "main")
+                        asset.replace("/*/", "/site/").replace('*', "main")
                     );
                     words(message, "blocks them", "allow what pages need to render; `robotgate page URL` lists it")
                 });

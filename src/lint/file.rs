@@ -199,7 +199,11 @@ fn check_characters(found: &mut Findings<'_>, line: &Line) {
     let text = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
     let at = |offset: usize, length: usize| line.span.start + offset..line.span.start + offset + length;
     if let Some(offset) = text.find('\u{FFFD}').or((text.len() < bytes.len()).then_some(text.len())) {
-        let severity = if line.lenient.is_some() || line.number == 1 { Severity::Error } else { Severity::Warning };
+        let severity = if matches!(line.lenient, Some(Key::Rule(_))) || line.number == 1 {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
         found.at("encoding", at(offset, 1)).severity(severity).say(|| {
             let message =
                 "this line was saved in another encoding than UTF-8, so it does not match the text that it shows";

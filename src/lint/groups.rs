@@ -61,19 +61,21 @@ fn check_joined(found: &mut Findings<'_>, group: &Group) {
             continue;
         }
         let run = &group.agent_lines[std::mem::replace(&mut run_start, position + 1)..=position];
-        let matters = run
-            .iter()
-            .map(|&line| Crawler::named(&agent(line)))
-            .any(|crawler| crawler.is_wildcard() || crawler.is_major());
+        // Bing's own crawlers take the record for the end of their group.
+        let joined = run.iter().map(|&line| (line, Crawler::named(&agent(line))));
+        let joined: Vec<(u32, Crawler)> =
+            joined.filter(|(_, crawler)| record.is_none() || crawler.dialect != Dialect::Bing).collect();
+        let Some(&(upper, _)) = joined.last() else { continue };
+        let matters = joined.iter().any(|(_, crawler)| crawler.is_wildcard() || crawler.is_major());
         let severity = if matters && record.is_some() { Severity::Error } else { Severity::Warning };
         let last = record.map_or(upper, |record| record.number);
         let mend = record.map(|_| Edit::insert_after(robots, last, "Disallow:"));
         let problem = found.on_line("joined-groups", upper).severity(severity).mend(mend).say(|| {
-            let who = if record.is_some() { "Google and most crawlers, though not Bing," } else { "crawlers" };
+            let bing = if record.is_some() { ", except for Bing" } else { "" };
             let message = format!(
-                "{who} apply the rules for {} to {} too: only a rule ends a group",
-                quote(agent(lower)),
-                quote(agent(upper))
+                "{} gets the rules for {} too: only a rule ends a group{bing}",
+                quote(agent(upper)),
+                quote(agent(lower))
             );
             words(message, "has no rule of its own", format!("add an empty `Disallow:` after line {last}"))
         });

@@ -139,8 +139,8 @@ fn check_regex(found: &mut Findings<'_>, line: &Line, value: &str) -> bool {
     let is_regex = value.starts_with('^')
         || (value.contains(['\\', '[', '+', '('])
             && (REGEX_MARKS.iter().any(|mark| value.contains(mark)) || value.contains('|')));
-    // `/$file/` and the like are real paths.
-    let has_inner_dollar = value.match_indices('$').any(|(at, _)| value[at + 1..].starts_with(['*', '/', '$', '?']));
+    // `/$file/` and `/$id$/` are real paths.
+    let has_inner_dollar = value.split_once('$').is_some_and(|(_, rest)| rest.starts_with(['*', '/', '$', '?']));
     let (what, help) = match (is_regex, has_inner_dollar) {
         (true, _) => (
             "looks like a regular expression, but crawlers read all but `*` and a final `$` as plain text",

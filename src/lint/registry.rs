@@ -35,7 +35,8 @@ pub const LINTS: &[Lint] = &[
         code: "encoding",
         severity: Error,
         summary: "The file is UTF-16, or a line is not valid UTF-8.",
-        details: "Crawlers read bytes as UTF-8 and transcode nothing. Bad bytes in a comment are not reported.",
+        details: "Crawlers read bytes as UTF-8 and transcode nothing. Bad bytes are an error in a rule, a warning \
+            elsewhere, and not reported in a comment.",
         example: Some("User-agent: *\nDisallow: /caf\u{FFFD}/"),
     },
     Lint {
@@ -159,8 +160,8 @@ pub const LINTS: &[Lint] = &[
         code: "retired-agent",
         severity: Warning,
         summary: "A token is retired.",
-        details: "It is a warning when the successor is a major AI crawler that no group names, and otherwise a \
-            note.",
+        details: "It is a warning when the token is blocked and its successor, a major AI training crawler, is \
+            not. Otherwise it is a note.",
         example: Some("User-agent: anthropic-ai\nDisallow: /"),
     },
     Lint {

@@ -61,6 +61,7 @@ pub fn check(found: &mut Findings<'_>, site: Option<&Site>) {
             });
         } else if is_open
             && !is_elsewhere
+            && !is_hosted_elsewhere(&url, site)
             && let Ok(request) = Request::parse(&value)
         {
             let Some(rule) = view
@@ -83,6 +84,14 @@ pub fn check(found: &mut Findings<'_>, site: Option<&Site>) {
             });
         }
     }
+}
+
+/// With no site to compare with, a host named for sitemaps or storage is taken for another's.
+fn is_hosted_elsewhere(url: &Url, site: Option<&Site>) -> bool {
+    site.is_none()
+        && url
+            .host_str()
+            .is_some_and(|host| ["sitemap", "cdn", "amazonaws", "storage"].iter().any(|word| host.contains(word)))
 }
 
 fn is_development(url: &Url) -> bool {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::sync::Arc;
 
 use super::escape::inline;
 use crate::outcome::{Command, Report, Target};
@@ -25,12 +26,11 @@ pub(super) fn pinned<'a>(report: &'a Report, target: &'a Target) -> impl Iterato
 pub(super) fn anchor(report: &Report, target: &Target, problem: &Problem) -> Option<Place> {
     let judged = target.document.as_ref().map(|document| document.robots.text());
     let tops = problem.about.iter().chain(judged).chain(&report.policy).map(|file| Place::new(file, file.line_span(1)));
-    problem
-        .labels
-        .iter()
-        .map(|label| label.place.clone())
-        .chain(tops)
-        .find(|place| place.file.repository_path().is_some())
+    let is_base = |place: &Place| {
+        target.comparison.as_ref().is_some_and(|comparison| Arc::ptr_eq(comparison.old.robots.text(), &place.file))
+    };
+    let labelled = problem.labels.iter().map(|label| label.place.clone()).filter(|place| !is_base(place));
+    labelled.chain(tops).find(|place| place.file.repository_path().is_some())
 }
 
 /// The message with its labels, notes and help, a line each.

@@ -1,0 +1,3 @@
+version: 1
+robots: robots.txt
+extends: production

@@ -1,0 +1,3 @@
+version: 1
+robots: public/robots.txt
+extends: production

@@ -1,0 +1,79 @@
+//! `robotgate page`, and a policy's `pages`.
+
+use crate::support::*;
+
+fn serving(robots: &str, path: &str, page: Reply) -> Server {
+    Server::of(&[("/robots.txt", Reply::ok(robots)), (path, page)])
+}
+
+fn check(server: &Server, pages: &str) -> Run {
+    folder(&[("robotgate.yml", &format!("site: {}\npages: {pages}", server.url))]).run("check")
+}
+
+#[test]
+fn every_kind_of_resource_is_resolved_once_and_judged() {
+    let html = r#"<base href="/app/"><link rel=stylesheet href=a.css><link rel=STYLESHEET href="a.css#x"><script src=b.js></script>
+        <link rel=modulepreload href=c.js><link rel="shortcut icon" href=d.ico><link rel=preload as=font href=e.woff2>
+        <picture><source srcset="f.avif 1x, g,h.avif 2x"><img src="i.png?a=1&amp;b=2"></picture><img src="data:,">
+        <video poster=j.jpg><source src=k.mp4></video><audio src=l.mp3></audio><!-- <img src=no.png> -->
+        <script src="https://cdn.example/m.js"></script><a href=no.html></a>"#;
+    let server = serving(
+        "User-agent: Googlebot-Image\nDisallow: /*.avif\nUser-agent: Googlebot-Video\nDisallow: /\n",
+        "/",
+        Reply::ok(html),
+    );
+    let report = folder(&[]).run(&format!("page {} --format json", server.url)).exits(1).json();
+    let row = |row: &serde_json::Value| {
+        ["type", "url", "verdict"]
+            .map(|field| row[field].as_str().unwrap())
+            .join(" ")
+            .replace("/app/", "")
+            .replace(" allowed", "")
+    };
+    let rows: Vec<String> = report["pages"][0]["resources"].as_array().unwrap().iter().map(row).collect();
+    let expected = "page /; style a.css; script b.js; script c.js; icon d.ico; font e.woff2; image f.avif blocked; image g,h.avif blocked; \
+        image i.png?a=1&b=2; image j.jpg; video k.mp4 blocked; audio l.mp3; script https://cdn.example/m.js inconclusive";
+    assert_eq!(rows.join("; "), expected);
+    folder(&[]).run(&format!("page {}", server.url)).messages(2, 0).says("9 allowed, 3 blocked, 1 inconclusive");
+    folder(&[]).run(&format!("page {} --bot bingbot", server.url)).exits(0);
+    folder(&[("r.txt", OPEN)]).run(&format!("page {} --robots r.txt", server.url)).exits(0);
+    check(&server, "{ resources: / }").exits(1).messages(2, 0);
+}
+
+#[test]
+fn a_noindex_fails_indexable_in_each_of_its_forms() {
+    let header = |value: &str| Reply::ok("").with("X-Robots-Tag", value);
+    for (page, code) in [
+        (header("noindex"), 1),
+        (header("max-snippet: 5, NONE"), 1),
+        (header("bingbot: nofollow, noindex"), 1),
+        (header("otherbot: noindex"), 0),
+        (Reply::ok("<meta name=ROBOTS content='nofollow,noindex'>"), 1),
+        (Reply::ok("<meta name=googlebot content=noindex>"), 1),
+        (Reply::ok("<meta name=description content=noindex>"), 0),
+        (Reply::new(404, ""), 2),
+    ] {
+        check(&serving(OPEN, "/", page), "{ indexable: / }").exits(code);
+    }
+    check(&serving(OPEN, "/", header("noindex")), "{ noindex: / }").exits(0);
+    check(&serving(OPEN, "/", header("googlebot: noindex")), "{ noindex: / }").exits(1).says("bingbot is not told");
+}
+
+#[test]
+fn a_noindex_behind_a_disallow_is_a_warning() {
+    let server = serving("User-agent: *\nDisallow: /old/\n", "/old/a", Reply::ok("").with("X-Robots-Tag", "noindex"));
+    check(&server, "{ noindex: /old/a }").exits(0).messages(0, 1).says("never sees the noindex");
+    folder(&[]).run(&format!("page {}/old/a", server.url)).exits(1).says("never sees the noindex");
+}
+
+#[test]
+fn a_redirect_to_another_origin_is_judged_by_both_files() {
+    let new = serving(OPEN, "/a", Reply::ok("<img src=/admin/a.png>"));
+    let old = serving(CLOSED, "/a", Reply::redirect(301, &format!("{}/a", new.url)));
+    folder(&[]).run(&format!("page {}/a", old.url)).exits(1).messages(2, 0);
+}
+
+#[test]
+fn a_check_that_is_not_live_says_that_pages_were_not_judged() {
+    site(OPEN, "extends: production\npages: { indexable: / }").run("check").exits(0).says("`pages` was not judged");
+}
