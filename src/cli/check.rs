@@ -117,6 +117,7 @@ fn judge(args: &Args, output: &mut Output) -> Result<Report> {
         wait: args.wait,
         fetch_as: &Selector::expand(&args.fetch_as, &[]),
         in_detail: output.is_detailed() || args.comment || args.github_step,
+        depth: output.depth(),
         ..Gate::new(&policy.fence, &web)
     };
     let report = Report::new(Command::Check, gate.run(&targets, &policy.targets)?);

@@ -50,8 +50,13 @@ fn compare(args: &Args, output: &mut Output) -> Result<Report> {
     let chosen = if args.bot.is_empty() { universe(&files) } else { Selector::expand(&args.bot, &files) };
     let location = args.urls.as_deref().map(Location::parse).transpose()?;
     let mut urls = location.map(|location| List::new(&location, (&web).into(), BATCH_BYTES).with_progress(true));
-    let comparison =
-        Comparison::new(&old, &new, &cohorts(&old.robots, &new.robots, &chosen, &Budget::default())?, urls.as_mut())?;
+    let comparison = Comparison::new(
+        &old,
+        &new,
+        &cohorts(&old.robots, &new.robots, &chosen, &Budget::default())?,
+        output.depth(),
+        urls.as_mut(),
+    )?;
     target.warnings.extend(urls.into_iter().flat_map(|urls| urls.warnings));
     target.cases.push(match comparison.summaries.len() {
         0 => Case::new("no verdict changes", Vec::new()),

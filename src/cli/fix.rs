@@ -12,6 +12,7 @@ use crate::gate::Gate;
 use crate::outcome::Outcome;
 use crate::policy::Target;
 use crate::problem::{Problem, Result, Severity};
+use crate::proof::Depth;
 use crate::report::{Palette, diagnostic, escape, text};
 use crate::source::files::folder_of;
 use crate::source::{Document, ROBOTS_LIMIT, Source, Web};
@@ -79,7 +80,8 @@ fn mend(args: &Args, web: &Web) -> Result<Outcome> {
     }
     let repair = repair(&old.robots, target.site.as_ref().map(|site| &site.value).or(old.site()), &target.demands)?;
     let (old, new) = (Arc::new(old), Arc::new(Document { robots: repair.robots, exists: true, fetched: None }));
-    let (is_changed, comparison) = (old.robots.bytes() != new.robots.bytes(), Comparison::for_all(&old, &new)?);
+    let (is_changed, comparison) =
+        (old.robots.bytes() != new.robots.bytes(), Comparison::for_all(&old, &new, Depth::Widest)?);
     let rest = Gate::new(&policy.fence, web).try_out(&target, &new);
 
     let palette = if args.print { Palette::of(&std::io::stderr()) } else { Palette::of(&std::io::stdout()) };

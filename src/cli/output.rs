@@ -8,6 +8,7 @@ use clap::ValueEnum;
 
 use crate::outcome::{Command, Outcome, Report, Status};
 use crate::problem::{Problem, Result};
+use crate::proof::Depth;
 use crate::report::{self, Format, Palette, diagnostic};
 use crate::source::Web;
 use crate::source::files::{folder_of, name_of};
@@ -109,6 +110,11 @@ impl Output {
 
     pub fn is_detailed(&self) -> bool {
         self.sinks.iter().any(|sink| sink.format.is_detailed())
+    }
+
+    /// Only JSON lists every pair of rules.
+    pub fn depth(&self) -> Depth {
+        if self.sinks.iter().any(|sink| sink.format == Format::Json) { Depth::Every } else { Depth::Widest }
     }
 
     /// From here on, the credentials of `web` are hidden in all that is written.

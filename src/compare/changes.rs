@@ -9,12 +9,9 @@ use smallvec::SmallVec;
 use super::cohort::Rosters;
 use super::{Cohort, Positions};
 use crate::matrix::CitedRule;
-use crate::parallel;
-use crate::problem::Result;
 use crate::proof::Flip;
 use crate::robots::Access;
 use crate::robots::request::Request;
-use crate::source::list::{Batch, List};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Change {
@@ -81,64 +78,4 @@ pub(super) fn list(cohorts: &[Cohort<'_>]) -> (Vec<Change>, Positions) {
         }
     });
     (changes.collect(), positions)
-}
-
-#[derive(Default)]
-pub struct Counts {
-    pub judged: usize,
-    pub changed: usize,
-    hits: FxHashMap<(usize, usize), usize>,
-}
-
-impl Counts {
-    pub fn hits(&self, table: usize, position: usize) -> usize {
-        self.hits.get(&(table, position)).copied().unwrap_or_default()
-    }
-}
-
-/// Counts, for each position in each of `tables`, the URLs that flip there for some crawler.
-pub fn count_urls(cohorts: &[Cohort<'_>], urls: &mut List<'_>, tables: [&Positions; 2]) -> Result<Counts> {
-    let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    for (number, cohort) in cohorts.iter().enumerate() {
-        alike
-            .entry((cohort.before().matcher().shape(), cohort.after().matcher().shape(), cohort.before().escapes()))
-            .or_default()
-            .push(number);
-    }
-    let judges = alike.into_values().map(|numbers| {
-        let cohort = &cohorts[numbers[0]];
-        let flips: FxHashMap<_, usize> = cohort.flips.iter().map(|flip| (flip.old, flip.new)).zip(0..).collect();
-        (cohort.before().matcher(), cohort.after().matcher(), cohort.before().escapes(), flips, numbers)
-    });
-    let judges: Vec<_> = judges.collect();
-    let count = |batch: Result<Batch>| -> Result<Counts> {
-        let (mut counts, mut hit) = (Counts::default(), Vec::new());
-        for row in batch?.rows() {
-            let row = row?;
-            let request = Request::new(row.path());
-            for (old, new, escapes, flips, numbers) in &judges {
-                let path = request.path(*escapes);
-                if let Some(&flip) = flips.get(&(old.winner(path), new.winner(path))) {
-                    hit.extend(
-                        numbers.iter().flat_map(|&cohort| [0, 1].map(|table| (table, tables[table][cohort][flip]))),
-                    );
-                }
-            }
-            counts.judged += 1;
-            counts.changed += usize::from(!hit.is_empty());
-            hit.sort_unstable();
-            hit.dedup();
-            hit.drain(..).for_each(|key| *counts.hits.entry(key).or_default() += 1);
-        }
-        Ok(counts)
-    };
-    let mut total = Counts::default();
-    parallel::in_order(urls, 0, count, |counts| {
-        counts.map(|counts| {
-            total.judged += counts.judged;
-            total.changed += counts.changed;
-            counts.hits.into_iter().for_each(|(key, hits)| *total.hits.entry(key).or_default() += hits);
-        })
-    })?;
-    Ok(total)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::crawler::{Crawler, Route, View};
-use crate::proof::{Budget, Flip, Flips, Undecided};
+use crate::proof::{Budget, Depth, Flip, Flips, Undecided};
 use crate::robots::{Access, Robots};
 
 /// Crawlers that read the same lines on both sides, and the verdicts that change for them.
@@ -48,7 +48,7 @@ fn is_regrouped(old: &View<'_>, new: &View<'_>) -> bool {
     old.route != new.route && [old, new].iter().any(|view| matches!(view.route, Route::Own | Route::Fallback))
 }
 
-/// The cohorts for which some verdict changes, in the order of `crawlers`.
+/// The cohorts for which some verdict changes, in the order of `crawlers`, with their widest flips.
 pub fn cohorts<'a>(
     old: &'a Robots,
     new: &'a Robots,
@@ -57,7 +57,7 @@ pub fn cohorts<'a>(
 ) -> Result<Vec<Cohort<'a>>, Undecided> {
     let mut cohorts: Vec<Cohort<'a>> = Vec::new();
     let mut positions = FxHashMap::default();
-    let mut flips = Flips::default();
+    let mut flips = Flips::new(Depth::Widest);
     for crawler in crawlers {
         let (before, after) = (View::new(old, crawler), View::new(new, crawler));
         let key = (
@@ -76,6 +76,20 @@ pub fn cohorts<'a>(
     }
     cohorts.retain(|cohort| !cohort.flips.is_empty());
     Ok(cohorts)
+}
+
+/// The same cohorts, with every flip.
+pub(super) fn in_full<'a>(cohorts: &[Cohort<'a>], budget: &Budget) -> Result<Vec<Cohort<'a>>, Undecided> {
+    let mut flips = Flips::new(Depth::Every);
+    cohorts
+        .iter()
+        .map(|cohort| {
+            Ok(Cohort {
+                members: cohort.members.clone(),
+                flips: flips.between(cohort.before(), cohort.after(), budget)?,
+            })
+        })
+        .collect()
 }
 
 /// Lists of tokens, shared among the many changes that have the same crawlers.

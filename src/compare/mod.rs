@@ -2,6 +2,7 @@
 
 mod changes;
 mod cohort;
+mod counts;
 mod drift;
 mod lines;
 mod records;
@@ -10,21 +11,23 @@ mod summary;
 
 use std::sync::Arc;
 
-pub use changes::{Change, count_urls};
+pub use changes::Change;
 pub use cohort::{Cohort, cohorts};
 pub use lines::{LineDiff, Mark};
 pub use standing::{AiCrawler, Standing, ai_crawlers};
 pub use summary::{Cause, Summary, summarise};
 
 use crate::problem::Result;
+use crate::proof::{Budget, Depth};
 use crate::source::Document;
 use crate::source::list::List;
 
 pub struct Comparison {
     pub old: Arc<Document>,
     pub new: Arc<Document>,
-    /// One for each pair of deciding rules.
+    /// One for each pair of deciding rules or, unless `is_complete`, for the widest pairs.
     pub changes: Vec<Change>,
+    pub is_complete: bool,
     /// The same changes as people read them.
     pub summaries: Vec<Summary>,
     /// Changes to `Sitemap` and other lines that decide no verdict.
@@ -42,12 +45,17 @@ impl Comparison {
         old: &Arc<Document>,
         new: &Arc<Document>,
         cohorts: &[Cohort<'_>],
+        depth: Depth,
         urls: Option<&mut List<'_>>,
     ) -> Result<Self> {
         let lines = LineDiff::new(&old.robots, &new.robots);
-        let (mut changes, change_of) = changes::list(cohorts);
+        // The widest flips have settled the answer, so a list too long to make is no failure.
+        let in_full = (depth == Depth::Every).then(|| cohort::in_full(cohorts, &Budget::default()).ok()).flatten();
+        let listed = in_full.as_deref().unwrap_or(cohorts);
+        let (mut changes, change_of) = changes::list(listed);
         let (mut summaries, summary_of) = summarise(cohorts, &lines);
-        let counts = urls.map(|urls| count_urls(cohorts, urls, [&change_of, &summary_of])).transpose()?;
+        let counts =
+            urls.map(|urls| counts::count_urls(urls, [(listed, &change_of), (cohorts, &summary_of)])).transpose()?;
         if let Some(counts) = &counts {
             changes.iter_mut().zip(0..).for_each(|(change, position)| change.urls = Some(counts.hits(0, position)));
             summaries.iter_mut().zip(0..).for_each(|(summary, position)| summary.urls = Some(counts.hits(1, position)));
@@ -59,15 +67,16 @@ impl Comparison {
             old: Arc::clone(old),
             new: Arc::clone(new),
             changes,
+            is_complete: in_full.is_some(),
             summaries,
             lines,
         })
     }
 
     /// For every crawler.
-    pub fn for_all(old: &Arc<Document>, new: &Arc<Document>) -> Result<Self> {
+    pub fn for_all(old: &Arc<Document>, new: &Arc<Document>, depth: Depth) -> Result<Self> {
         let everyone = crate::crawler::universe(&[&old.robots, &new.robots]);
-        Self::new(old, new, &cohorts(&old.robots, &new.robots, &everyone, &crate::proof::Budget::default())?, None)
+        Self::new(old, new, &cohorts(&old.robots, &new.robots, &everyone, &Budget::default())?, depth, None)
     }
 
     /// The summaries in runs that share their crawlers and direction.

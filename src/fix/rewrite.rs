@@ -63,15 +63,15 @@ impl Goal<'_> {
                 remedies: vec![glob.clone(), violation.witness.region],
             });
         }
-        for flip in proof::flips(self.original, matcher, scope.escapes, budget)? {
-            let search = Search::new(scope.escapes, budget).won_by(self.original, flip.old).won_by(matcher, flip.new);
-            if let Some(stray) = search.find(|url| self.permitted.leaves_open(url, matcher.access(flip.new)))? {
-                let culprit = flip.new.map(|id| matcher.rule(id).clone());
+        for (old, new) in proof::candidates(self.original, matcher, budget)? {
+            let search = Search::new(scope.escapes, budget).won_by(self.original, old).won_by(matcher, new);
+            if let Some(stray) = search.find(|url| self.permitted.leaves_open(url, matcher.access(new)))? {
+                let culprit = new.map(|id| matcher.rule(id).clone());
                 let may_drop = culprit.as_ref().is_some_and(|rule| {
                     !self.original.rules().iter().any(|known| known.access == rule.access && known.glob == rule.glob)
                 });
                 faults.push(Fault {
-                    wanted: self.original.access(flip.old),
+                    wanted: self.original.access(old),
                     culprit,
                     may_drop,
                     remedies: vec![stray.region],

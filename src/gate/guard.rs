@@ -11,7 +11,7 @@ use crate::crawler::{Crawler, Route, View};
 use crate::outcome;
 use crate::policy::{ChangeRule, Demands};
 use crate::problem::{Problem, Result, Severity};
-use crate::proof::{Budget, Flip, Probe, Search, THE_SITE, Undecided};
+use crate::proof::{Budget, Depth, Flip, Pair, Probe, Search, THE_SITE, Undecided, candidates};
 use crate::robots::{Access, Glob, Robots};
 use crate::source::{Document, managed};
 
@@ -41,10 +41,16 @@ struct Guard<'a> {
     budget: &'a Budget,
 }
 
-pub fn judge(demands: &Demands, old: &Arc<Document>, new: &Arc<Document>, report: &mut outcome::Target) -> Result<()> {
+pub fn judge(
+    demands: &Demands,
+    old: &Arc<Document>,
+    new: &Arc<Document>,
+    depth: Depth,
+    report: &mut outcome::Target,
+) -> Result<()> {
     let (budget, everyone) = (Budget::default(), crawlers_for(demands, &[&old.robots, &new.robots]));
     let shown = cohorts(&old.robots, &new.robots, &everyone, &budget)?;
-    let mut comparison = Comparison::new(old, new, &shown, None)?;
+    let mut comparison = Comparison::new(old, new, &shown, depth, None)?;
     report.notices.extend(old.fetched.iter().flat_map(|fetched| fetched.describe()));
 
     // A deploy does not remove a CDN's managed block, so the guard leaves it out of a live base.
@@ -135,41 +141,67 @@ impl Guard<'_> {
                 parts[position].1.members.push((*old, *new));
             }
             for (terms, part) in parts {
-                let mut open: Vec<&Flip> = part.flips.iter().collect();
+                let mut taken = FxHashSet::default();
                 for &reason in &terms.reasons {
-                    let uncovered = self.uncovered(&part, &open, reason, &terms)?;
-                    let taken: FxHashSet<_> = uncovered.iter().map(|flip| (flip.old, flip.new)).collect();
-                    open.retain(|flip| !taken.contains(&(flip.old, flip.new)));
+                    let mut pairs = self.pairs(&part, reason)?;
+                    pairs.retain(|pair| !taken.contains(pair));
+                    let uncovered = self.uncovered(&part, &pairs, reason, &terms)?;
+                    taken.extend(uncovered.iter().map(|flip| (flip.old, flip.new)));
+                    // Gaining the site says all that there is to say.
+                    let ends_it = reason == Reason::AiGainsSite
+                        && !uncovered.is_empty()
+                        && terms.reasons.last() == Some(&Reason::NamedAiGains);
                     denied.extend(
                         (!uncovered.is_empty())
                             .then(|| (reason, Cohort { members: part.members.clone(), flips: uncovered.into() })),
                     );
+                    if ends_it {
+                        break;
+                    }
                 }
             }
         }
         Ok(denied)
     }
 
+    fn direction(&self, reason: Reason) -> Access {
+        match reason {
+            Reason::SearchLosesSite => Access::Blocked,
+            Reason::AiGainsSite | Reason::NamedAiGains => Access::Allowed,
+            Reason::Listed(rule) => self.demands.deny[rule].newly,
+        }
+    }
+
+    /// The pairs of winners that `reason` may deny.
+    fn pairs(&self, cohort: &Cohort<'_>, reason: Reason) -> Result<Vec<Pair>, Undecided> {
+        let (old, new, newly) = (cohort.before().matcher(), cohort.after().matcher(), self.direction(reason));
+        let mut pairs = match reason {
+            _ if cohort.flips.iter().all(|flip| cohort.to(flip) != newly) => Vec::new(),
+            Reason::SearchLosesSite | Reason::AiGainsSite => {
+                THE_SITE.map(|url| (old.winner(url), new.winner(url))).into()
+            }
+            Reason::NamedAiGains | Reason::Listed(_) => candidates(old, new, self.budget)?,
+        };
+        pairs.retain(|&(before, after)| old.access(before) != newly && new.access(after) == newly);
+        pairs.sort_unstable();
+        pairs.dedup();
+        Ok(pairs)
+    }
+
     fn uncovered(
         &self,
         cohort: &Cohort<'_>,
-        flips: &[&Flip],
+        pairs: &[Pair],
         reason: Reason,
         terms: &Terms,
     ) -> Result<Vec<Flip>, Undecided> {
-        let (old, new, escapes) = (cohort.before().matcher(), cohort.after().matcher(), cohort.before().escapes());
-        let (newly, within) = match reason {
-            Reason::SearchLosesSite => (Access::Blocked, vec![Glob::everything()]),
-            Reason::AiGainsSite | Reason::NamedAiGains => (Access::Allowed, vec![Glob::everything()]),
-            Reason::Listed(rule) => (self.demands.deny[rule].newly, self.demands.deny[rule].globs(escapes)),
+        let (before, after, escapes, newly) =
+            (cohort.before().matcher(), cohort.after().matcher(), cohort.before().escapes(), self.direction(reason));
+        let within = if let Reason::Listed(rule) = reason {
+            self.demands.deny[rule].globs(escapes)
+        } else {
+            vec![Glob::everything()]
         };
-        let site_winners = THE_SITE.map(|url| (old.winner(url), new.winner(url)));
-        let is_denied = |flip: &&&Flip| {
-            cohort.to(flip) == newly
-                && (!matches!(reason, Reason::SearchLosesSite | Reason::AiGainsSite)
-                    || site_winners.contains(&(flip.old, flip.new)))
-        };
-
         let accepts = terms.accepts.iter().map(|&rule| &self.demands.accept[rule]).filter(|rule| rule.newly == newly);
         let accepted: Vec<Glob> = accepts.flat_map(|rule| rule.globs(escapes)).collect();
         let scope = self.claims.scope(terms.entries.clone(), escapes);
@@ -182,13 +214,13 @@ impl Guard<'_> {
             |url: &[u8]| Probe::from(!accepted.iter().any(|glob| glob.matches(url)) && !is_demanded(url));
 
         let mut found = Vec::new();
-        for flip in flips.iter().filter(is_denied) {
-            let search = Search::new(escapes, self.budget).won_by(old, flip.old).won_by(new, flip.new);
+        for &(old, new) in pairs {
+            let search = Search::new(escapes, self.budget).won_by(before, old).won_by(after, new);
             let witness = within
                 .iter()
                 .find_map(|glob| search.clone().within(glob.clone()).find(is_uncovered).transpose())
                 .transpose()?;
-            found.extend(witness.map(|witness| Flip { old: flip.old, new: flip.new, witness }));
+            found.extend(witness.map(|witness| Flip { old, new, witness, is_whole: [false; 2] }));
         }
         Ok(found)
     }

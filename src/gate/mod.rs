@@ -24,6 +24,7 @@ use crate::lint::{self, Finding};
 use crate::outcome::{self, Outcome};
 use crate::policy::{Demands, Target};
 use crate::problem::{Problem, Result, Severity};
+use crate::proof::Depth;
 use crate::robots::Robots;
 use crate::source::files::Fence;
 use crate::source::{Document, Site, Source, Web};
@@ -47,6 +48,7 @@ pub struct Gate<'a> {
     pub fetch_as: &'a [Crawler],
     /// Whether a format will show the matrix and the table of AI crawlers.
     pub in_detail: bool,
+    pub depth: Depth,
 }
 
 /// Every crawler that a policy or these files can tell apart.
@@ -74,6 +76,7 @@ impl<'a> Gate<'a> {
             wait: None,
             fetch_as: &[],
             in_detail: false,
+            depth: Depth::Widest,
         }
     }
 
@@ -185,7 +188,7 @@ impl<'a> Gate<'a> {
         pages::judge(self.web, target, document, report);
         report.notices.extend(baseline.not_compared.iter().map(|reason| format!("not compared with a base: {reason}")));
         if let Some(old) = &baseline.document {
-            guard::judge(&target.demands, old, document, report)?;
+            guard::judge(&target.demands, old, document, self.depth, report)?;
         }
         if let Some(old) = baseline.target {
             report.loosened = loosened::compare(old, target, &document.robots)?;

@@ -126,7 +126,7 @@ fn check_dialects(found: &mut Findings<'_>, views: &[View<'_>], budget: &Budget)
             continue;
         }
         // Decoding keeps the search to URLs that both dialects spell alike.
-        for flip in proof::flips(first.matcher(), other.matcher(), Escapes::Decoded, budget)? {
+        for flip in proof::flips(first.matcher(), other.matcher(), Escapes::Decoded, proof::Depth::Every, budget)? {
             let rules = [flip.old.map(|id| first.matcher().rule(id)), flip.new.map(|id| other.matcher().rule(id))];
             let lines: Vec<u32> = rules.iter().flatten().map(|rule| rule.line).collect();
             let is_lost_by_a_typo = has_broken_lines

@@ -1,13 +1,19 @@
-//! Every pair of rules between which a verdict changes.
+//! The pairs of rules between which a verdict changes.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Budget, Probe, Search, Undecided, Witness, can_win, rivals};
+use super::{Budget, Probe, Search, Undecided, Witness, can_win, own_generic_urls, rivals};
 use crate::crawler::View;
 use crate::robots::{Access, Escapes, Glob, Matcher, Rule, RuleId, ShapeId};
+
+/// What it costs to keep a pair and a flip, so that a budget bounds memory as well as time.
+const STEPS_PER_PAIR: usize = 256;
+const STEPS_PER_FLIP: usize = 4_000;
+
+/// An old and a new winner; `None` is "no rule matches".
+pub type Pair = (Option<RuleId>, Option<RuleId>);
 
 /// The URLs that one rule wins in the old file and a rule of the other kind in the new.
 #[derive(Clone, Debug)]
@@ -15,40 +21,63 @@ pub struct Flip {
     pub old: Option<RuleId>,
     pub new: Option<RuleId>,
     pub witness: Witness,
+    /// Whether its old rule, and its new one, was edited and changes its own generic URL.
+    pub is_whole: [bool; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// Every pair, of which there can be quadratically many.
+    Every,
+    /// A rule that changes its own generic URL stands for all its pairs. There is a flip exactly if `Every` has one.
+    Widest,
 }
 
 fn identity(rule: &Rule) -> (Access, u32, &Glob) {
     (rule.access, rule.octets, &rule.glob)
 }
 
-/// The rules of `matcher` that `other` lacks.
-fn only_in(matcher: &Matcher, other: &Matcher) -> Vec<RuleId> {
-    let others: FxHashSet<_> = other.rules().iter().map(identity).collect();
-    (0..).zip(matcher.rules()).filter(|(_, rule)| !others.contains(&identity(rule))).map(|(id, _)| id).collect()
-}
-
-/// Remembers which rules of a matcher can win at all.
-struct Contenders<'a> {
+/// One file of the two.
+struct Side<'a> {
     matcher: &'a Matcher,
-    known: FxHashMap<Option<RuleId>, bool>,
+    /// By rule: whether the other file lacks it.
+    is_edited: Vec<bool>,
+    /// By rule: whether its pairs are worth a look. Worked out on first use.
+    contends: Vec<Option<bool>>,
 }
 
-impl Contenders<'_> {
-    fn includes(&mut self, rule: Option<RuleId>, budget: &Budget) -> bool {
-        *self.known.entry(rule).or_insert_with(|| can_win(self.matcher, rule, budget))
+impl<'a> Side<'a> {
+    fn new(matcher: &'a Matcher, other: &Matcher) -> Self {
+        let others: FxHashSet<_> = other.rules().iter().map(identity).collect();
+        let is_edited = matcher.rules().iter().map(|rule| !others.contains(&identity(rule))).collect();
+        Self { matcher, is_edited, contends: vec![None; matcher.rules().len() + 1] }
+    }
+
+    fn edited(&self) -> Vec<RuleId> {
+        (0..).zip(&self.is_edited).filter_map(|(id, is_edited)| is_edited.then_some(id)).collect()
+    }
+
+    fn slot(&mut self, rule: Option<RuleId>) -> &mut Option<bool> {
+        &mut self.contends[rule.map_or(0, |id| id as usize + 1)]
+    }
+
+    fn contends(&mut self, rule: Option<RuleId>, budget: &Budget) -> bool {
+        let matcher = self.matcher;
+        *self.slot(rule).get_or_insert_with(|| can_win(matcher, rule, budget))
     }
 }
 
-/// Rules that stand in both files cannot swap places, so each flip has a removed or an added rule.
-pub fn flips(old: &Matcher, new: &Matcher, escapes: Escapes, budget: &Budget) -> Result<Vec<Flip>, Undecided> {
-    budget.spend(16 * (old.rules().len() + new.rules().len()))?;
-    let (removed, added) = (only_in(old, new), only_in(new, old));
-    let mut sides = [old, new].map(|matcher| Contenders { matcher, known: FxHashMap::default() });
-    let mut pairs = BTreeSet::new();
-    for (side, edited, edited_opposite) in [(0, &removed, &added), (1, &added, &removed)] {
+fn oriented(side: usize, own: RuleId, other: Option<RuleId>) -> Pair {
+    if side == 0 { (Some(own), other) } else { (other, Some(own)) }
+}
+
+/// Rules that stand in both files cannot swap places, so each pair has a removed or an added rule.
+fn contending_pairs(sides: &mut [Side<'_>; 2], budget: &Budget) -> Result<Vec<Pair>, Undecided> {
+    let mut pairs = Vec::new();
+    for side in [0, 1] {
         let (own, opposite) = (sides[side].matcher, sides[1 - side].matcher);
-        for &id in edited {
-            if !sides[side].includes(Some(id), budget) {
+        for id in sides[side].edited() {
+            if !sides[side].contends(Some(id), budget) {
                 continue;
             }
             let rule = own.rule(id);
@@ -60,30 +89,76 @@ pub fn flips(old: &Matcher, new: &Matcher, escapes: Escapes, budget: &Budget) ->
                 let stronger_here = rival.is_some_and(|rival| {
                     let other = opposite.rule(rival);
                     (other.rank().0, other.access) < (rule.rank().0, rule.access)
-                        && edited_opposite.binary_search(&rival).is_err()
+                        && !sides[1 - side].is_edited[rival as usize]
                 });
-                if !hidden && !stronger_here && sides[1 - side].includes(rival, budget) {
-                    budget.spend(256)?;
-                    pairs.insert(if side == 0 { (Some(id), rival) } else { (rival, Some(id)) });
+                if !hidden && !stronger_here && sides[1 - side].contends(rival, budget) {
+                    budget.spend(STEPS_PER_PAIR)?;
+                    pairs.push(oriented(side, id, rival));
                 }
             }
         }
     }
-    let mut found = Vec::new();
-    for (a, b) in pairs {
-        let search = Search::new(escapes, budget).won_by(old, a).won_by(new, b);
-        found.extend(search.find(|_| Probe::Found)?.map(|witness| Flip { old: a, new: b, witness }));
+    pairs.sort_unstable();
+    pairs.dedup();
+    Ok(pairs)
+}
+
+fn sides<'a>(old: &'a Matcher, new: &'a Matcher, budget: &Budget) -> Result<[Side<'a>; 2], Undecided> {
+    budget.spend(16 * (old.rules().len() + new.rules().len()))?;
+    Ok([Side::new(old, new), Side::new(new, old)])
+}
+
+/// The pairs that may be a flip. No other is.
+pub fn candidates(old: &Matcher, new: &Matcher, budget: &Budget) -> Result<Vec<Pair>, Undecided> {
+    contending_pairs(&mut sides(old, new, budget)?, budget)
+}
+
+pub fn flips(
+    old: &Matcher,
+    new: &Matcher,
+    escapes: Escapes,
+    depth: Depth,
+    budget: &Budget,
+) -> Result<Vec<Flip>, Undecided> {
+    let confirm = |(a, b): Pair| {
+        let Some(witness) = Search::new(escapes, budget).won_by(old, a).won_by(new, b).find(|_| Probe::Found)? else {
+            return Ok(None);
+        };
+        budget.spend(STEPS_PER_FLIP).map(|()| Some(Flip { old: a, new: b, witness, is_whole: [false; 2] }))
+    };
+    let (mut sides, mut found) = (sides(old, new, budget)?, FxHashMap::default());
+    for side in [0, 1].into_iter().filter(|_| depth == Depth::Widest) {
+        let (own, opposite) = (sides[side].matcher, sides[1 - side].matcher);
+        for id in sides[side].edited() {
+            let Some(url) = own_generic_urls(&own.rule(id).glob).next() else { continue };
+            let rival = budget.winner(opposite, &url);
+            if opposite.access(rival) != own.rule(id).access
+                && let Some(flip) = confirm(oriented(side, id, rival))?
+            {
+                found.entry((flip.old, flip.new)).or_insert(flip).is_whole[side] = true;
+                *sides[side].slot(Some(id)) = Some(false);
+            }
+        }
     }
+    let mut found: Vec<Flip> = found.into_values().collect();
+    for pair in contending_pairs(&mut sides, budget)? {
+        found.extend(confirm(pair)?);
+    }
+    found.sort_by_key(|flip| (flip.old, flip.new));
     Ok(found)
 }
 
 /// Shares one computation among the crawlers that read the same rules on both sides.
-#[derive(Default)]
 pub struct Flips<'a> {
+    depth: Depth,
     known: FxHashMap<(ShapeId<'a>, ShapeId<'a>, Escapes), Rc<[Flip]>>,
 }
 
 impl<'a> Flips<'a> {
+    pub fn new(depth: Depth) -> Self {
+        Self { depth, known: FxHashMap::default() }
+    }
+
     pub fn between(&mut self, old: &View<'a>, new: &View<'a>, budget: &Budget) -> Result<Rc<[Flip]>, Undecided> {
         let (before, after) = (old.matcher(), new.matcher());
         let key = (before.shape(), after.shape(), old.escapes());
@@ -99,7 +174,7 @@ impl<'a> Flips<'a> {
         };
         let found = match self.known.get(&other).filter(spelled_alike) {
             Some(known) => Rc::clone(known),
-            None => flips(before, after, key.2, budget)?.into(),
+            None => flips(before, after, key.2, self.depth, budget)?.into(),
         };
         self.known.insert(key, Rc::clone(&found));
         Ok(found)

@@ -7,7 +7,7 @@ mod search;
 
 use std::cell::Cell;
 
-pub use diff::{Flip, Flips, flips};
+pub use diff::{Depth, Flip, Flips, Pair, candidates, flips};
 pub use search::{Probe, Search, Witness};
 
 use crate::robots::{ANY, Access, Escapes, Glob, Matcher, RuleId};

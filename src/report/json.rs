@@ -52,6 +52,7 @@ struct Context<'a> {
 struct Changes<'a> {
     base: Option<&'a str>,
     changes: &'a [Change],
+    complete: bool,
     records: &'a [String],
     drift: &'a [String],
 }
@@ -114,6 +115,7 @@ fn changes(comparison: &Comparison) -> Changes<'_> {
     Changes {
         base: Some(comparison.old.name()),
         changes: &comparison.changes,
+        complete: comparison.is_complete,
         records: &comparison.records,
         drift: &comparison.drift,
     }

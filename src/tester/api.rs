@@ -14,6 +14,7 @@ use crate::outcome::Target;
 use crate::page::judge_page;
 use crate::policy::{self, PRESETS};
 use crate::problem::{Problem, Result, Severity};
+use crate::proof::Depth;
 use crate::report::html::model;
 use crate::robots::READ_LIMIT;
 use crate::robots::request::{Request, split_origin};
@@ -60,7 +61,7 @@ pub fn judge(ask: Judge) -> Result<Value> {
         (Arc::new(document("as loaded", &ask.original)?), target.judge(document("robots.txt", &ask.file)?));
     target
         .lint(lint::run(&new.robots, None, &Levels::new()).into_iter().map(|finding| finding.problem), Severity::Error);
-    match Comparison::for_all(&old, &new) {
+    match Comparison::for_all(&old, &new, Depth::Widest) {
         Ok(comparison) => target.comparison = Some(comparison),
         Err(problem) => target.error("diff", problem),
     }

@@ -73,3 +73,22 @@ fn a_missing_side_is_an_error_and_not_an_empty_list() {
         pair(OPEN, OPEN).run("diff old.txt gone.txt --format json").exits(2).says("`gone.txt` does not exist").json();
     assert!(report["outcome"] == "error" && report.get("changes").is_none());
 }
+
+#[test]
+fn people_get_a_whole_rule_once_and_json_each_of_its_pairs() {
+    let rules = |count: usize, rule: &str| {
+        format!("User-agent: *\n{}", String::from_iter((0..count).map(|n| rule.replace('N', &n.to_string()))))
+    };
+    for (count, complete) in [(3, true), (900, false)] {
+        let folder = pair(&rules(count, "Disallow: /*.xN$\n"), &rules(count, "Allow: /folder-N/\n"));
+        folder.write("urls.txt", "/folder-1/a.x2\n/a.x2\n");
+        folder
+            .run("diff old.txt new.txt --bot GPTBot --urls urls.txt")
+            .exits(1)
+            .says(&format!("{count} verdict changes"))
+            .says("(2 URLs of your list)");
+        let report = folder.run("diff old.txt new.txt --bot GPTBot --format json").exits(1).json();
+        assert_eq!(report["complete"], complete);
+        assert_eq!(report["changes"].as_array().unwrap().len(), if complete { count * (count + 1) } else { count });
+    }
+}

@@ -68,7 +68,7 @@ fn groups_that_multiply() {
 fn a_proof_out_of_steps_is_undecided_and_not_unchanged() {
     use robotgate::{compare::cohorts, crawler::Crawler, proof::Budget, robots::Robots};
     let (old, new, anyone) = (Robots::parse("", OPEN), Robots::parse("", CLOSED), [Crawler::named("*")]);
-    let counts: Vec<Option<usize>> = (0..3000)
+    let counts: Vec<Option<usize>> = (0..6000)
         .map(|steps| cohorts(&old, &new, &anyone, &Budget::new(steps)).ok().map(|changed| changed.len()))
         .collect();
     assert!(counts.contains(&None) && counts.contains(&Some(1)) && !counts.contains(&Some(0)));

@@ -9,6 +9,7 @@ use robotgate::compare::Comparison;
 use robotgate::crawler::{Crawler, View};
 use robotgate::gate::Gate;
 use robotgate::outcome::Outcome;
+use robotgate::proof::Depth;
 use robotgate::robots::{Access, Robots};
 use robotgate::source::files::Fence;
 use robotgate::source::{Document, Web};
@@ -59,7 +60,8 @@ proptest! {
     #[test]
     fn the_diff_misses_no_change_and_each_example_is_true(shared in rules(4), removed in rules(3), added in rules(3)) {
         let (old, new) = ([removed, shared.clone()].concat(), [shared, added].concat());
-        let comparison = Comparison::for_all(&document(&naive::file(&old)), &document(&naive::file(&new))).unwrap();
+        let comparison = Comparison::for_all(&document(&naive::file(&old)), &document(&naive::file(&new)), Depth::Every).unwrap();
+        prop_assert!(comparison.is_complete);
         let mut pairs = BTreeSet::new();
         for change in comparison.changes.iter().filter(|change| change.bots.iter().any(|bot| bot == "*")) {
             let [was, is] = [&change.old_rule, &change.new_rule].map(|rule| rule.as_ref().map(|rule| rule.line));

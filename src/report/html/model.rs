@@ -21,13 +21,15 @@ fn some<T>(items: impl Iterator<Item = T>, row: impl FnMut(T) -> Value) -> Value
 }
 
 pub fn report(report: &Report) -> Value {
-    json!({
-        "command": report.command,
-        "outcome": report.outcome(),
-        "headline": headline::of(report),
-        "policy": report.policy.as_ref().map(|policy| policy.name()),
-        "targets": report.targets.iter().map(|own| target(own, Severity::Note, true)).collect::<Vec<_>>(),
-    })
+    let mut value = json!({
+    "command": report.command,
+    "outcome": report.outcome(),
+    "headline": headline::of(report),
+    "policy": report.policy.as_ref().map(|policy| policy.name()),
+    });
+    // `json!` would copy them.
+    value["targets"] = report.targets.iter().map(|own| target(own, Severity::Note, true)).collect();
+    value
 }
 
 pub fn target(target: &Target, lowest: Severity, with_lines: bool) -> Value {
