@@ -1,6 +1,6 @@
 //! The library behind the `robotgate` binary. Its interface is not stable: the command line is.
 //!
-//! `docs/architecture.md` says what each module is for.
+//! `docs/development.md` says what each module is for.
 
 pub mod bulk;
 pub mod cli;

@@ -50,6 +50,23 @@ pub fn line_spans(bytes: &[u8]) -> impl Iterator<Item = Span> + '_ {
     })
 }
 
+/// Whether `test` holds for any byte after the first, given the byte before it too.
+///
+/// Whole blocks with no early exit compile to vector instructions. The last overlaps, so a short URL has no slow tail.
+#[inline]
+pub fn any_later_byte(bytes: &[u8], test: impl Fn(u8, u8) -> bool) -> bool {
+    let pairs = |block: &[u8]| {
+        block.iter().zip(block.iter().skip(1)).fold(false, |found, (&previous, &byte)| found | test(previous, byte))
+    };
+    let Some(last) = bytes.last_chunk::<17>() else { return pairs(bytes) };
+    let (mut found, mut rest) = (pairs(last), bytes);
+    while let Some(block) = rest.first_chunk::<17>() {
+        found |= pairs(block);
+        rest = &rest[16..];
+    }
+    found
+}
+
 /// A file that diagnostics can quote.
 #[derive(Debug)]
 pub struct Text {

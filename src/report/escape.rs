@@ -11,20 +11,6 @@ pub fn is_unsafe(character: char) -> bool {
         || matches!(character, '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
-/// Whether no format needs to change it. Written without early exits, so that it compiles to vector instructions.
-#[inline]
-pub fn is_tame(text: &str) -> bool {
-    !text.bytes().fold(false, |found, byte| {
-        found
-            | !(b' '..0x7F).contains(&byte)
-            | (byte == b'"')
-            | (byte == b'#')
-            | (byte == b'\\')
-            | (byte == b',')
-            | (byte == b';')
-    })
-}
-
 /// One character for each, so that columns stay in place.
 pub fn visible(character: char) -> char {
     match character {

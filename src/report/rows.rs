@@ -7,12 +7,13 @@ use percent_encoding::utf8_percent_encode;
 use rustc_hash::FxHashMap;
 
 use super::Format;
-use super::escape::{inline, is_tame, is_unsafe, without_commands};
+use super::escape::{inline, is_unsafe, without_commands};
 use super::json::{TEST_START, to_text};
 use super::palette::{self, BOLD, Palette};
 use crate::crawler::View;
 use crate::matrix::{CitedRule, Ruling};
 use crate::robots::{Access, Decision, RuleId};
+use crate::text::any_later_byte;
 
 /// Rules are worded in blocks of this many, so that a large file costs only for those that win.
 const BLOCK: usize = 64;
@@ -48,6 +49,14 @@ pub fn start(format: Format) -> Option<&'static str> {
 fn csv_cell(text: &str) -> String {
     let text = if text.starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text.to_owned() };
     if text.contains([',', '"', ';']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
+
+/// Whether no format needs to change a URL. Its first byte is `/` or a letter.
+#[inline]
+fn is_tame(url: &str) -> bool {
+    !any_later_byte(url.as_bytes(), |_, byte| {
+        !(b'$'..0x7F).contains(&byte) | (byte == b'\\') | (byte == b',') | (byte == b';')
+    })
 }
 
 /// The same URL, with what could act on a terminal or a log percent-encoded.

@@ -6,6 +6,7 @@ use std::fmt;
 use percent_encoding::percent_encode_byte;
 
 use super::Escapes;
+use crate::text::any_later_byte;
 
 /// The one path that no rule can block.
 pub const ROBOTS_PATH: &[u8] = b"/robots.txt";
@@ -96,13 +97,11 @@ pub fn is_never_sent(byte: u8) -> bool {
     (byte <= b' ') | (byte >= 0x7F) | (byte == b'"') | (byte == b'<') | (byte == b'>')
 }
 
-/// Written without early exits, so that it compiles to vector instructions.
 fn is_plain(bytes: &[u8]) -> bool {
     let needs_work = |previous: u8, byte: u8| {
         is_never_sent(byte) | (byte == b'%') | (byte == b'#') | ((previous == b'/') & (byte == b'.'))
     };
-    bytes.starts_with(b"/")
-        && !bytes.iter().zip(&bytes[1..]).fold(false, |found, (&previous, &byte)| found | needs_work(previous, byte))
+    bytes.starts_with(b"/") && !any_later_byte(bytes, needs_work)
 }
 
 /// The byte that `bytes` begins by escaping.

@@ -79,7 +79,11 @@ fn describe(page: &mut Page, report: &Report, target: &Target) {
 fn bullet(problem: &Problem) -> String {
     let place = problem.labels.first().map(|label| {
         let line = format!("{}:{}", label.place.file.name(), label.place.line_number());
-        format!("<br>{}", prose(&format!("{}: {}", quote(line), quote(label.place.source_line().trim()))))
+        let remark = if label.text == "here" { "" } else { &label.text };
+        format!(
+            "<br>{}",
+            prose(format!("{}: {} {remark}", quote(line), quote(label.place.source_line().trim())).trim_end())
+        )
     });
     format!(
         "- {} {}{}",
