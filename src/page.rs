@@ -83,9 +83,12 @@ impl Inspection {
                 note,
             }
         };
-        let first_stop = Some(asked)
-            .filter(|asked| asked.origin() == page.url.origin() && !page.redirects.is_empty() && **asked != page.url);
-        let pages = first_stop.into_iter().chain([&page.url]).map(|url| judge(Kind::Page, url));
+        // A crawler asks its rules before every hop.
+        let hops = std::iter::once(asked).chain(page.redirects.iter().map(|redirect| &redirect.url));
+        let pages = hops
+            .filter(|hop| **hop != page.url && hop.origin() == page.url.origin())
+            .chain([&page.url])
+            .map(|url| judge(Kind::Page, url));
         let fallback =
             crawler.entry().and_then(|entry| entry.fallback).filter(|_| crawler.key().starts_with("googlebot"));
         let is_for_it = |token: &String| {
@@ -142,8 +145,10 @@ pub fn judge_page(
     let stops = match asked.holds(&page.url) {
         true => vec![(first, page)],
         false => {
-            let hop =
-                Page { url: asked.url().clone(), redirects: Vec::new(), resources: Vec::new(), noindex: Vec::new() };
+            let redirects: Vec<Redirect> =
+                page.redirects.iter().filter(|redirect| asked.holds(&redirect.url)).cloned().collect();
+            let url = redirects.last().map_or(asked.url(), |last| &last.url).clone();
+            let hop = Page { url, redirects, resources: Vec::new(), noindex: Vec::new() };
             vec![(first, hop), (own(&Site::parse(page.url.as_str())?)?, page)]
         }
     };

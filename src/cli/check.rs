@@ -97,6 +97,17 @@ fn judge(args: &Args, output: &mut Output) -> Result<Report> {
     let robots = args.robots.as_deref().map(Source::parse).transpose()?;
     let base = args.base.as_deref().map(|base| Base::parse(base, github::event::change)).transpose()?;
 
+    if robots.is_some()
+        && args.wait.is_none()
+        && (args.live
+            || site.is_some()
+            || (!args.fetch_as.is_empty() && robots.as_ref().and_then(Source::site).is_none()))
+    {
+        let problem =
+            Problem::error("usage", "a live check judges what the site serves, so `--robots` would go unjudged");
+        return Err(problem.help("give one of the two, or add `--wait` to require that the site serves this file"));
+    }
+
     let policy = args.policy.load(args.policy.path())?;
     if policy.path.is_none() && robots.is_none() && site.is_none() {
         let help =
@@ -120,7 +131,8 @@ fn judge(args: &Args, output: &mut Output) -> Result<Report> {
         depth: output.depth(),
         ..Gate::new(&policy.fence, &web)
     };
-    let report = Report::new(Command::Check, gate.run(&targets, &policy.targets)?);
+    let mut report = Report::new(Command::Check, gate.run(&targets, &policy.targets)?);
+    report.targets[0].warnings.extend(options::near_misses(&args.fetch_as));
     Ok(Report {
         policy: policy.text.clone(),
         lowest_shown: if args.notes { Severity::Note } else { Severity::Warning },

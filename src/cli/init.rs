@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::options::Fetching;
 use super::output::{self, unwritable};
 use crate::gate::Gate;
 use crate::outcome::Outcome;
@@ -29,6 +30,8 @@ pub struct Args {
     /// Also write a workflow that checks pull requests
     #[arg(long)]
     github: bool,
+    #[command(flatten)]
+    fetching: Fetching,
 }
 
 fn exists(path: &Path) -> bool {
@@ -49,9 +52,17 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let mut said = String::new();
     match existing {
         _ if args.github && exists(&workflow_path) => return Err(refusal(&workflow_path)),
-        Some(path) if !args.github => return Err(refusal(path)),
+        Some(path) if !args.github || args.source.is_some() || args.site.is_some() || !args.preset.is_empty() => {
+            return Err(refusal(path));
+        }
         Some(path) => said += &format!("Kept {}.\n", quote(name_of(path))),
-        None => said += &write_policy(args, &fence, policy_path)?,
+        None => {
+            let web = args.fetching.web(&args.source, None)?;
+            match write_policy(args, &fence, &web, policy_path) {
+                Ok(written) => said += &web.credentials().secrets().mask(written),
+                Err(problem) => return Ok(output::complain(&problem, web.credentials().secrets())),
+            }
+        }
     }
     if args.github {
         create(&workflow_path, &starter::workflow(&from_root)?)?;
@@ -61,20 +72,20 @@ pub fn run(args: &Args) -> Result<Outcome> {
     output::print(said).map(|()| Outcome::Pass)
 }
 
-fn write_policy(args: &Args, fence: &Fence, path: &Path) -> Result<String> {
+fn write_policy(args: &Args, fence: &Fence, web: &Web, path: &Path) -> Result<String> {
     let mut found = if args.source.is_none() { starter::find_robots()? } else { Vec::new() }.into_iter();
     let source = Source::parse(&args.source.clone().or_else(|| found.next()).unwrap_or_default())?;
-    let (web, site) = (Web::default(), args.site.as_deref().map(Site::parse).transpose()?);
+    let site = args.site.as_deref().map(Site::parse).transpose()?;
     let (robots, document) = match &source {
         Source::Path(path) => (Some(path), Document::new(fence.read(path, ROBOTS_LIMIT)?)?),
-        Source::Site(_) => (None, source.load(&web)?),
+        Source::Site(_) => (None, source.load(web)?),
         _ => return Err(Problem::error("usage", "a policy names a path or a site, and no other source")),
     };
     let here = std::env::current_dir().unwrap_or_default();
     let robots = robots.map(|path| name_of(path.strip_prefix(&here).unwrap_or(path)));
     let yaml = starter::policy(&document.robots, robots.as_deref(), site.as_ref().or(source.site()), &args.preset)?;
     let targets = policy::load(Some(path), &[], &|_| Ok(Text::new(name_of(path), yaml.as_str())))?;
-    let today = Gate::new(fence, &web).try_out(&targets[0], &Arc::new(document));
+    let today = Gate::new(fence, web).try_out(&targets[0], &Arc::new(document));
     create(path, &yaml)?;
 
     let faults = today.messages(Severity::Error).into_iter().filter(|problem| problem.severity == Severity::Error);

@@ -4,9 +4,13 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use crate::robots::Robots;
+use crate::robots::{READ_LIMIT, Robots};
+use crate::text::line_spans;
 
 const CONTEXT_LINES: usize = 2;
+
+/// Crawlers read only half of this, and a longer text diff takes seconds.
+const COMPARED_BYTES: usize = 2 * READ_LIMIT;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -29,7 +33,7 @@ pub struct LineDiff {
 }
 
 fn lines(robots: &Robots) -> impl Iterator<Item = &[u8]> {
-    robots.text().lines().iter().map(|&span| robots.slice(span))
+    line_spans(robots.bytes()).take_while(|span| span.start < COMPARED_BYTES).map(|span| robots.slice(span))
 }
 
 impl LineDiff {

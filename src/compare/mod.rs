@@ -14,6 +14,7 @@ use std::sync::Arc;
 pub use changes::Change;
 pub use cohort::{Cohort, cohorts};
 pub use lines::{LineDiff, Mark};
+pub use records::{changed as changed_records, is_group_record};
 pub use standing::{AiCrawler, Standing, ai_crawlers};
 pub use summary::{Cause, Summary, summarise};
 
@@ -40,7 +41,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// `cohorts` must be those of these two documents. `urls` are counted against each change.
+    /// `cohorts` must be those of files with these line numbers. `urls` are counted against each change.
     pub fn new(
         old: &Arc<Document>,
         new: &Arc<Document>,

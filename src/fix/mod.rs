@@ -14,9 +14,9 @@ use crate::gate::claims::Claims;
 use crate::gate::{crawlers_for, expect};
 use crate::lint::{self, site_blocker};
 use crate::policy::Demands;
-use crate::problem::{Problem, Result, Severity};
-use crate::proof::Budget;
-use crate::robots::Robots;
+use crate::problem::{Problem, Result};
+use crate::proof::{Budget, THE_SITE};
+use crate::robots::{Access, Robots};
 use crate::source::Site;
 use crate::words::{agree, list};
 
@@ -37,24 +37,29 @@ pub fn repair(robots: &Robots, site: Option<&Site>, demands: &Demands) -> Result
     for _ in 0..MAX_ROUNDS {
         let mut findings = lint::run(&repair.robots, site, &demands.lint);
         findings.retain(|finding| !finding.mends.is_empty());
-        if findings.is_empty() {
+        if !findings.is_empty() {
+            let describe = |finding: &lint::Finding| {
+                format!(
+                    "mend {} on {} {}",
+                    finding.problem.code,
+                    agree(finding.lines.len(), "line", "lines"),
+                    list(&finding.lines, 6)
+                )
+            };
+            repair.done.extend(findings.iter().map(describe));
+            repair.robots =
+                edit::apply(&repair.robots, findings.into_iter().flat_map(|finding| finding.mends).collect());
+            continue;
+        }
+        // Rules added to HTML would only hide the real fault.
+        if lint::wrong_kind(&repair.robots).is_some() {
             break;
         }
-        let describe = |finding: &lint::Finding| {
-            format!(
-                "mend {} on {} {}",
-                finding.problem.code,
-                agree(finding.lines.len(), "line", "lines"),
-                list(&finding.lines, 6)
-            )
+        let Some((robots, steps)) =
+            meet(&repair.robots, demands, &Budget::default())?.filter(|(_, steps)| !steps.is_empty())
+        else {
+            break;
         };
-        repair.done.extend(findings.iter().map(describe));
-        repair.robots = edit::apply(&repair.robots, findings.into_iter().flat_map(|finding| finding.mends).collect());
-    }
-    // Rules added to HTML, or past the size limit, would only hide the real fault.
-    if lint::wrong_kind(&repair.robots).is_none()
-        && let Some((robots, steps)) = meet(&repair.robots, demands, &Budget::default())?
-    {
         repair.robots = robots;
         repair.done.extend(steps.iter().map(Step::describe));
     }
@@ -72,7 +77,7 @@ fn meet(original: &Robots, demands: &Demands, budget: &Budget) -> Result<Option<
     expect::cohorts(&claims, original, &everyone, budget)?;
     let (mut current, mut steps) = (edit::apply(original, Vec::new()), Vec::new());
     for _ in 0..MAX_ROUNDS {
-        let Some(mut wanted) = rewrites(original, &current, &claims, &everyone, demands, budget)? else {
+        let Some(mut wanted) = rewrites(original, &current, &claims, &everyone, budget)? else {
             return Ok(None);
         };
         if wanted.is_empty() {
@@ -97,24 +102,33 @@ fn meet(original: &Robots, demands: &Demands, budget: &Budget) -> Result<Option<
     Ok(None)
 }
 
+/// The line that shuts out a search engine of which the policy demands `/` and says nothing of the rest.
+///
+/// Opening `/` alone would meet the letter of that policy, and hide the leak.
+fn leak(robots: &Robots, engine: &Crawler, claims: &Claims<'_>) -> Option<u32> {
+    let view = View::new(robots, engine);
+    let line = site_blocker(&view)?;
+    let scope = claims.scope(claims.entries_for(engine, &[robots]), view.escapes());
+    let must_reach_home = scope.matching(THE_SITE[0]).any(|id| scope.claim(id).access == Access::Allowed);
+    (must_reach_home && scope.matching(THE_SITE[1]).next().is_none()).then_some(line)
+}
+
 /// The crawlers whose rules in `current` must change, and how. `None` if one has moved and cannot be put back.
 fn rewrites<'a>(
     original: &Robots,
     current: &'a Robots,
     claims: &Claims<'_>,
     everyone: &'a [Crawler],
-    demands: &Demands,
     budget: &Budget,
 ) -> Result<Option<Vec<(View<'a>, Rewrite)>>> {
     let shared_entries = claims.entries_for(&Crawler::named("*"), &[original]);
-    let must_open_site = demands.lint.get("site-blocked") == Some(&Some(Severity::Error));
+    let leaks: Vec<u32> =
+        ["Googlebot", "bingbot"].iter().filter_map(|token| leak(original, &Crawler::named(token), claims)).collect();
     let mut known = FxHashMap::default();
     let mut wanted = Vec::new();
     for crawler in everyone {
         let (before, now) = (View::new(original, crawler), View::new(current, crawler));
-        // Opening `/` alone would meet the letter of `production` and leave the leak in place.
-        let is_leak =
-            must_open_site && matches!(crawler.key(), "googlebot" | "bingbot") && site_blocker(&before).is_some();
+        let is_leak = !leaks.is_empty() && site_blocker(&before).is_some_and(|line| leaks.contains(&line));
         let mut entries = claims.entries_for(crawler, &[original]);
         // What is asked of `*` is meant for all who read that group.
         let mut permitted = entries.clone();

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::rewrite::Rewrite;
+use crate::compare::is_group_record;
 use crate::crawler::{Route, View};
 use crate::edit::Edit;
-use crate::robots::{Dialect, Group, Robots, agent_token};
+use crate::robots::{Dialect, Group, Key, Robots, agent_token};
 use crate::words::{agree, count, list};
 
 const MOST_LINES_QUOTED: usize = 16;
@@ -23,10 +24,14 @@ impl Step {
         let hidden = self.lines.len().saturating_sub(MOST_LINES_QUOTED);
         let rest = (hidden > 0).then(|| format!("# and {}", count(hidden, "more line")));
         let lines = self.lines.iter().take(MOST_LINES_QUOTED).cloned().chain(rest);
-        std::iter::once(format!("{}{}", self.action, if self.lines.is_empty() { "" } else { ":" }))
-            .chain(lines)
-            .collect::<Vec<_>>()
-            .join("\n")
+        let ending = match &self.lines {
+            lines if lines.iter().any(|line| line == "Allow: /$") => {
+                ", which opens the home page alone (demand `/*` to open all):"
+            }
+            lines if lines.is_empty() => "",
+            _ => ":",
+        };
+        std::iter::once(format!("{}{ending}", self.action)).chain(lines).collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -76,6 +81,9 @@ pub fn edits(robots: &Robots, wanted: Vec<(View<'_>, Rewrite)>) -> (Vec<Edit>, V
             rules = vec!["Disallow: /".to_owned()];
         }
         rules.extend(rules.is_empty().then(|| "Disallow:".to_owned()));
+        if !keeps_place && rules != ["Disallow: /"] {
+            rules.extend(records(&views[0]));
+        }
         let (members, vacated) = new_groups.entry(rules).or_default();
         members.extend(views);
         if !groups.is_empty() && !keeps_place {
@@ -107,6 +115,21 @@ pub fn edits(robots: &Robots, wanted: Vec<(View<'_>, Rewrite)>) -> (Vec<Edit>, V
         edits.push(Edit::append(robots, &appended.join("\n\n")));
     }
     (edits, steps)
+}
+
+/// The lines besides rules that a crawler would lose by leaving its groups.
+fn records(view: &View<'_>) -> Vec<String> {
+    let (robots, mut records) = (view.robots, Vec::new());
+    for group in view.groups() {
+        let below = &robots.lines()
+            [robots.lines().partition_point(|line| line.number <= group.agent_lines[group.agent_lines.len() - 1])..];
+        let own = below
+            .iter()
+            .take_while(|line| line.lenient != Some(Key::UserAgent))
+            .filter(|line| is_group_record(robots, line));
+        records.extend(own.map(|line| robots.line_text(line.number).into_owned()));
+    }
+    records
 }
 
 fn keys(views: &[View<'_>]) -> Vec<String> {

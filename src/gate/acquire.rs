@@ -113,16 +113,21 @@ pub fn require_fresh(live: &Document, awaited: &Document) -> Result<()> {
     )))
 }
 
-pub fn check_status(target: &Target, document: &Document, report: &mut outcome::Target) {
-    let Some(declared) = &target.status else { return };
-    let name = format!("robots.txt answers {}", declared.value);
+#[derive(PartialEq)]
+pub enum Served {
+    /// A file, or the fact that there is none.
+    Rules,
+    /// The refusal that the target declares, which tells nothing of its rules.
+    Refusal,
+}
+
+pub fn check_status(target: &Target, document: &Document, report: &mut outcome::Target) -> Served {
+    let Some(declared) = &target.status else { return Served::Rules };
+    let name = format!("{}robots.txt answers {}", super::pages::CASE_PREFIX, declared.value);
     let Some(fetched) = &document.fetched else {
         report.notices.push("`status` was not judged: this check is not live".to_owned());
-        return report.cases.push(Case::with_status(
-            format!("{}{name}", super::pages::CASE_PREFIX),
-            Status::Skipped,
-            "this check is not live",
-        ));
+        report.cases.push(Case::with_status(name, Status::Skipped, "this check is not live"));
+        return Served::Rules;
     };
     let mismatch = (fetched.status != declared.value).then(|| {
         Problem::error(
@@ -132,5 +137,14 @@ pub fn check_status(target: &Target, document: &Document, report: &mut outcome::
         .label(&declared.place, "declared here")
         .help("restore the site's protection, or remove `status` from the policy")
     });
-    report.case(format!("{}{name}", super::pages::CASE_PREFIX), mismatch);
+    report.case(name, mismatch);
+    if document.exists || matches!(fetched.status, 404 | 410) {
+        return Served::Rules;
+    }
+    if !target.demands.expectations.is_empty() || !target.demands.pages.is_empty() {
+        let reason = format!("the site answers {} as declared, so only that was judged", declared.value);
+        report.cases.push(Case::with_status("the rest of the policy", Status::Skipped, &reason));
+        report.notices.push(reason);
+    }
+    Served::Refusal
 }

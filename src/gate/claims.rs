@@ -20,7 +20,7 @@ pub struct Claim<'a> {
 /// The claims' globs in one spelling.
 struct Spelled {
     index: GlobIndex,
-    excepts: Vec<Vec<Glob>>,
+    excepts: Vec<GlobIndex>,
 }
 
 /// All the claims of a target.
@@ -92,7 +92,7 @@ impl<'a> Scope<'a> {
         self.spelled.index.glob(id)
     }
 
-    pub fn excepts(&self, entry: usize) -> &'a [Glob] {
+    pub fn excepts(&self, entry: usize) -> &'a GlobIndex {
         &self.spelled.excepts[entry]
     }
 
@@ -119,7 +119,7 @@ impl<'a> Scope<'a> {
     }
 
     pub fn is_excepted(&self, entry: usize, url: &[u8]) -> bool {
-        self.excepts(entry).iter().any(|except| except.matches(url))
+        self.excepts(entry).any_matches(url)
     }
 
     pub fn outranks(&self, entry: usize, other: usize) -> bool {
@@ -142,7 +142,7 @@ impl<'a> Scope<'a> {
         let overrider = self
             .matching(url)
             .find(|&other| self.overrides(other, id) && !self.is_excepted(self.claim(other).entry, url));
-        overrider.map_or(Probe::Found, |other| Probe::OnlyWithin(self.excepts(self.claim(other).entry)))
+        overrider.map_or(Probe::Found, |other| Probe::OnlyWithin(self.excepts(self.claim(other).entry).globs()))
     }
 
     /// Whether no claim demands `access` of a URL.
@@ -150,7 +150,7 @@ impl<'a> Scope<'a> {
         let demander = self
             .matching(url)
             .find(|&id| self.claim(id).access == access && matches!(self.governs(id, url), Probe::Found));
-        demander.map_or(Probe::Found, |id| Probe::OnlyWithin(self.excepts(self.claim(id).entry)))
+        demander.map_or(Probe::Found, |id| Probe::OnlyWithin(self.excepts(self.claim(id).entry).globs()))
     }
 
     /// Every way in which `matcher` breaks a claim, apart from URLs that are `excused`.

@@ -15,8 +15,8 @@ use crate::policy::Placed;
 use crate::problem::{Place, Problem};
 use crate::robots::request::Request;
 use crate::robots::{Access, RuleId};
-use crate::source::Document;
 use crate::source::list::Location;
+use crate::source::{Document, managed};
 use crate::words::{agree, count, crawler_name, crawlers, list, quote, quote_whole};
 
 const MOST_POLICY_LABELS: usize = 3;
@@ -57,6 +57,8 @@ pub struct Causes<'a> {
     document: &'a Document,
     claims: &'a Claims<'a>,
     has_rules: bool,
+    /// What a CDN added to a served file.
+    managed: Vec<managed::Block>,
     all: BTreeMap<(Culprit, Access), Cause<'a>>,
 }
 
@@ -69,7 +71,8 @@ impl<'a> Causes<'a> {
             .lines()
             .iter()
             .any(|line| matches!(line.lenient, Some(crate::robots::Key::Rule(_))) && !line.value.is_empty());
-        Self { document, claims, has_rules, all: BTreeMap::new() }
+        let managed = if document.fetched.is_some() { managed::blocks(&document.robots) } else { Vec::new() };
+        Self { document, claims, has_rules, managed, all: BTreeMap::new() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -224,6 +227,16 @@ impl<'a> Causes<'a> {
                 "line {line} shuts search engines out of the whole site: if it is a staging rule, keep it out of this build"
             );
         }
+        if let Some(block) =
+            self.managed.iter().find(|block| matches!(culprit, Culprit::Line(line) if block.lines.contains(&line)))
+        {
+            return format!(
+                "that line is in the block \"{}\", which no deploy changes: change the setting at Cloudflare",
+                block.name
+            );
+        }
+        // Line numbers in a served file with such a block are not those of its source.
+        let advice = advice.filter(|_| self.managed.is_empty());
         let keys: FxHashSet<&str> = cause.views.iter().map(|view| view.crawler.key()).collect();
         let is_for_it = |step: &&Step| step.crawlers.iter().any(|key| keys.contains(key.as_str()));
         let steps: Vec<String> =

@@ -33,10 +33,14 @@ pub fn judge(web: &Web, ours: &Document, crawlers: &[Crawler], report: &mut outc
             Ok(theirs) if theirs.robots.bytes() == ours.robots.bytes() => report.case(name, []),
             Ok(theirs) => match difference(ours, &theirs, crawler) {
                 Ok(None) => {
-                    report.warnings.push(Problem::warning(
+                    let mut warning = Problem::warning(
                         "fetch-as",
                         format!("{bot} is served a different robots.txt, with the same verdicts for it"),
-                    ));
+                    );
+                    warning
+                        .notes
+                        .extend(crate::lint::wrong_kind(&theirs.robots).map(|finding| finding.problem.message));
+                    report.warnings.push(warning);
                     report.case(name, []);
                 }
                 Ok(problem) => report.case(name, problem),

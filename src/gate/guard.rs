@@ -6,13 +6,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::Claims;
 use super::crawlers_for;
-use crate::compare::{Cohort, Comparison, LineDiff, Summary, cohorts, summarise};
+use crate::compare::{Cohort, Comparison, Summary, changed_records, cohorts, summarise};
 use crate::crawler::{Crawler, Route, View};
 use crate::outcome;
 use crate::policy::{ChangeRule, Demands};
 use crate::problem::{Problem, Result, Severity};
 use crate::proof::{Budget, Depth, Flip, Pair, Probe, Search, THE_SITE, Undecided, candidates};
-use crate::robots::{Access, Glob, Robots};
+use crate::robots::{Access, Glob, GlobIndex, Robots};
 use crate::source::{Document, managed};
 
 /// Why a change is denied.
@@ -49,11 +49,12 @@ pub fn judge(
     report: &mut outcome::Target,
 ) -> Result<()> {
     let (budget, everyone) = (Budget::default(), crawlers_for(demands, &[&old.robots, &new.robots]));
-    let shown = cohorts(&old.robots, &new.robots, &everyone, &budget)?;
-    let mut comparison = Comparison::new(old, new, &shown, depth, None)?;
-    report.notices.extend(old.fetched.iter().flat_map(|fetched| fetched.describe()));
+    if let Some(fetched) = &old.fetched {
+        report.notices.extend(fetched.describe());
+        report.warn_of_wrong_kind(old);
+    }
 
-    // A deploy does not remove a CDN's managed block, so the guard leaves it out of a live base.
+    // A deploy does not remove a CDN's managed block, so it is left out of a live base, and shown only as drift.
     let has_block = |document: &Document| !managed::blocks(&document.robots).is_empty();
     let own = (old.fetched.is_some() && has_block(old) && !has_block(new)).then(|| Document {
         robots: managed::without_blocks(&old.robots),
@@ -61,8 +62,11 @@ pub fn judge(
         fetched: None,
     });
     let base = own.as_ref().unwrap_or(old);
-    let guarded = if own.is_some() { cohorts(&base.robots, &new.robots, &everyone, &budget)? } else { shown.clone() };
-    let own_diff = own.as_ref().map(|own| LineDiff::new(&own.robots, &new.robots));
+    let guarded = cohorts(&base.robots, &new.robots, &everyone, &budget)?;
+    let mut comparison = Comparison::new(old, new, &guarded, depth, None)?;
+    if let Some(own) = &own {
+        comparison.records = changed_records(&own.robots, &new.robots);
+    }
 
     let claims = Claims::new(&demands.expectations);
     let guard =
@@ -81,7 +85,7 @@ pub fn judge(
     let mut problems = Vec::new();
     for alike in denied.chunk_by(|a, b| a.0 == b.0) {
         let cohorts: Vec<Cohort<'_>> = alike.iter().map(|(_, cohort)| cohort.clone()).collect();
-        let (summaries, _) = summarise(&cohorts, own_diff.as_ref().unwrap_or(&comparison.lines));
+        let (summaries, _) = summarise(&cohorts, &comparison.lines);
         for summary in &summaries {
             // One cause is one message: a failed expectation may already point at this line.
             let cited = |failure: &&Arc<Problem>| {
@@ -203,15 +207,14 @@ impl Guard<'_> {
             vec![Glob::everything()]
         };
         let accepts = terms.accepts.iter().map(|&rule| &self.demands.accept[rule]).filter(|rule| rule.newly == newly);
-        let accepted: Vec<Glob> = accepts.flat_map(|rule| rule.globs(escapes)).collect();
+        let accepted: GlobIndex = accepts.flat_map(|rule| rule.globs(escapes)).collect();
         let scope = self.claims.scope(terms.entries.clone(), escapes);
         let is_demanded = |url: &[u8]| {
             scope
                 .matching(url)
-                .any(|id| scope.claim(id).access == newly && scope.excepts(scope.claim(id).entry).is_empty())
+                .any(|id| scope.claim(id).access == newly && scope.excepts(scope.claim(id).entry).globs().is_empty())
         };
-        let is_uncovered =
-            |url: &[u8]| Probe::from(!accepted.iter().any(|glob| glob.matches(url)) && !is_demanded(url));
+        let is_uncovered = |url: &[u8]| Probe::from(!accepted.any_matches(url) && !is_demanded(url));
 
         let mut found = Vec::new();
         for &(old, new) in pairs {

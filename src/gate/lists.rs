@@ -12,7 +12,7 @@ use crate::matrix::{Hits, Origins};
 use crate::policy::{Placed, Target};
 use crate::problem::{Problem, Result};
 use crate::robots::request::Request;
-use crate::robots::{Access, Escapes, Glob, Matcher, RuleId};
+use crate::robots::{Access, Escapes, Glob, GlobIndex, Matcher, RuleId};
 use crate::source::list::{BATCH_BYTES, Batch, List, Location, Reach};
 use crate::source::{Document, Site};
 use crate::words::{agree, count, quote};
@@ -42,11 +42,19 @@ pub struct Job<'a, 'c> {
 }
 
 /// A cohort, reduced to what other threads need.
-struct Reader {
+struct Reader<'c> {
     cohort: usize,
     escapes: Escapes,
-    /// Each glob that takes URLs out of the list's say, with its own exceptions.
-    waivers: Vec<(Glob, Vec<Glob>)>,
+    excepts: &'c GlobIndex,
+    /// The claims that override the list, each with its own exceptions.
+    overriders: Vec<(&'c Glob, &'c GlobIndex)>,
+}
+
+impl Reader<'_> {
+    fn is_waived(&self, path: &[u8]) -> bool {
+        self.excepts.any_matches(path)
+            || self.overriders.iter().any(|(glob, unless)| glob.matches(path) && !unless.any_matches(path))
+    }
 }
 
 #[derive(Default)]
@@ -59,8 +67,8 @@ struct Tally {
 
 impl<'c> Job<'_, 'c> {
     /// Cohorts whose matchers agree share each lookup.
-    fn readers(&self) -> Vec<(&'c Matcher, Vec<Reader>)> {
-        let mut readers: Vec<(&Matcher, Vec<Reader>)> = Vec::new();
+    fn readers(&self) -> Vec<(&'c Matcher, Vec<Reader<'c>>)> {
+        let mut readers: Vec<(&Matcher, Vec<Reader<'c>>)> = Vec::new();
         let mut positions = FxHashMap::default();
         for (number, Cohort { scope, members }) in
             self.cohorts.iter().enumerate().filter(|(_, cohort)| cohort.scope.entries.contains(&self.entry))
@@ -68,14 +76,16 @@ impl<'c> Job<'_, 'c> {
             let overriding = scope.ids().filter(|&id| {
                 scope.claim(id).access != self.list.0 && scope.outranks(scope.claim(id).entry, self.entry)
             });
-            let overriding =
-                overriding.map(|id| (scope.glob(id).clone(), scope.excepts(scope.claim(id).entry).to_vec()));
-            let waivers =
-                scope.excepts(self.entry).iter().map(|except| (except.clone(), Vec::new())).chain(overriding).collect();
+            let overriders = overriding.map(|id| (scope.glob(id), scope.excepts(scope.claim(id).entry))).collect();
             let matcher = members[0].matcher();
             let position = *positions.entry(matcher.shape()).or_insert(readers.len());
             readers.extend((position == readers.len()).then_some((matcher, Vec::new())));
-            readers[position].1.push(Reader { cohort: number, escapes: scope.escapes, waivers });
+            readers[position].1.push(Reader {
+                cohort: number,
+                escapes: scope.escapes,
+                excepts: scope.excepts(self.entry),
+                overriders,
+            });
         }
         readers
     }
@@ -124,7 +134,7 @@ impl<'c> Job<'_, 'c> {
     }
 }
 
-fn tally(batch: &Batch, readers: &[(&Matcher, Vec<Reader>)], access: Access, sites: &[&Site]) -> Result<Tally> {
+fn tally(batch: &Batch, readers: &[(&Matcher, Vec<Reader<'_>>)], access: Access, sites: &[&Site]) -> Result<Tally> {
     let mut tally = Tally::default();
     let mut broken: FxHashMap<_, Hits> = FxHashMap::default();
     let mut last_home = String::new();
@@ -147,20 +157,12 @@ fn tally(batch: &Batch, readers: &[(&Matcher, Vec<Reader>)], access: Access, sit
             for reader in alike {
                 let path = request.path(reader.escapes);
                 let winner = shared.unwrap_or_else(|| matcher.winner(path));
-                let is_waived = || {
-                    reader
-                        .waivers
-                        .iter()
-                        .any(|(glob, unless)| glob.matches(path) && !unless.iter().any(|except| except.matches(path)))
-                };
+
                 if matcher.access(winner) != access {
-                    if !is_waived() && path != crate::robots::request::ROBOTS_PATH {
+                    if !reader.is_waived(path) && path != crate::robots::request::ROBOTS_PATH {
                         broken.entry((reader.cohort, winner)).or_default().add(row.path());
                     }
-                } else if winner
-                    .is_some_and(|id| !matcher.rule(id).glob.is_open_ended() && matcher.rule(id).glob.is_exact())
-                    && !is_waived()
-                {
+                } else if winner.is_some_and(|id| matcher.rule(id).glob.is_exact()) && !reader.is_waived(path) {
                     tally.singled_out.insert(path.to_vec());
                 }
             }

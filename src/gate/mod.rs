@@ -163,6 +163,9 @@ impl<'a> Gate<'a> {
                 .notices
                 .push("freshness was not verified: there is no `robots` file to compare the live one with".to_owned());
         }
+        if acquire::check_status(target, &document, report) == acquire::Served::Refusal {
+            return Ok(true);
+        }
         let baseline = baselines.find(target, &document).unwrap_or_else(|problem| {
             report.error("the base is read", problem);
             Baseline::default()
@@ -183,7 +186,6 @@ impl<'a> Gate<'a> {
     ) -> Result<()> {
         let findings = lint_against(document, target, baseline);
         let is_wrong_kind = findings.iter().any(|finding| finding.is_wrong_kind);
-        acquire::check_status(target, document, report);
         expect::judge(self, target, document, is_wrong_kind, is_alone, report)?;
         pages::judge(self.web, target, document, report);
         report.notices.extend(baseline.not_compared.iter().map(|reason| format!("not compared with a base: {reason}")));

@@ -35,6 +35,12 @@ fn is_shut_out(found: &Findings<'_>, entry: &'static Entry) -> bool {
     View::new(found.robots, &entry.into()).access(THE_SITE[1]) == Access::Blocked
 }
 
+/// The major crawler that `google*` or `*mj12bot*` is after.
+fn starred_name(lower: &str) -> Option<&'static Entry> {
+    let stem = Some(lower.trim_matches('*')).filter(|stem| stem.len() >= 4 && stem.len() < lower.len())?;
+    catalogue().entries().iter().find(|entry| entry.major && entry.key.starts_with(stem))
+}
+
 fn letters(token: &str) -> String {
     token.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
 }
@@ -83,9 +89,7 @@ fn check_form(found: &mut Findings<'_>, line: &Line, value: &str) -> bool {
             "is `*` to Google, and no crawler's name to others",
             "write `*` alone, and put the rest behind `#`".to_owned(),
         )
-    } else if let Some(entry) =
-        names_known(&value.replace('*', " ")).filter(|entry| value.contains('*') && !is_named(found, entry))
-    {
+    } else if let Some(entry) = starred_name(&lower).filter(|entry| !is_named(found, entry)) {
         (Severity::Warning, "has a wildcard, but crawlers compare whole names", format!("write `{}`", entry.token))
     } else {
         return false;

@@ -12,9 +12,57 @@ use crate::words::{count, quote, thousands};
 const PLACEHOLDERS: [(&str, &str); 6] =
     [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("<?", "?>"), ("${", "}"), ("%%", "%%")];
 
+const KEY_PARTS: [&str; 10] =
+    ["agent", "llow", "sitemap", "delay", "content-", "license", "host", "index", "clean-", "llm"];
+const WRONG_BODY_HELP: &str = "serve the text file at /robots.txt, ahead of any catch-all route, login or error page";
+
 /// Whether the file is something other than a robots.txt.
 pub fn check_kind(found: &mut Findings<'_>) -> bool {
-    is_not_text(found) || is_markup(found) || has_escaped_newlines(found)
+    is_not_text(found) || is_markup(found) || has_escaped_newlines(found) || is_other_text(found)
+}
+
+/// An error message, a login prompt or JSON: no line even resembles a directive or a placeholder.
+fn is_other_text(found: &mut Findings<'_>) -> bool {
+    let robots = found.robots;
+    let resembles_one = |line: &Line| {
+        let name = robots.slice(line.name).to_ascii_lowercase();
+        let is_key = name.len() <= 24 && KEY_PARTS.iter().any(|part| memmem::find(&name, part.as_bytes()).is_some());
+        line.lenient.is_some()
+            || is_key
+            || PLACEHOLDERS.iter().any(|(open, _)| robots.slice(line.span).starts_with(open.as_bytes()))
+    };
+    let has_words = |line: &&Line| robots.slice(line.span).iter().any(u8::is_ascii_alphanumeric);
+    let Some(first) = robots.lines().iter().find(has_words).filter(|_| !robots.lines().iter().any(resembles_one))
+    else {
+        return false;
+    };
+    let is_html = robots.lines().iter().any(|line| memmem::find(robots.slice(line.span), b"</").is_some());
+    found.at(if is_html { "html-body" } else { "no-directives" }, first.span).wrong_kind().say(|| {
+        words(
+            "this is not a robots.txt: no line is a directive, so everything is allowed",
+            "not a directive",
+            WRONG_BODY_HELP,
+        )
+    });
+    true
+}
+
+/// Crawlers skip the markers, and read the rules of both sides.
+fn check_conflict(found: &mut Findings<'_>, line: &Line) -> bool {
+    let is_marker = ["<<<<<<< ", "||||||| ", ">>>>>>> "]
+        .iter()
+        .any(|marker| found.robots.slice(line.span).starts_with(marker.as_bytes()));
+    let is_marker = is_marker || (found.robots.slice(line.span) == b"=======" && found.has("merge-conflict"));
+    if is_marker {
+        found.at("merge-conflict", line.span).say(|| {
+            words(
+                "a merge conflict is left in the file, so crawlers read the rules of both sides",
+                "a conflict marker",
+                "keep one side, and remove the markers",
+            )
+        });
+    }
+    is_marker
 }
 
 fn is_not_text(found: &mut Findings<'_>) -> bool {
@@ -31,7 +79,10 @@ fn is_not_text(found: &mut Findings<'_>) -> bool {
         .filter(|(text, _, is_malformed)| !is_malformed && !text.contains('\0'));
     let mend = decoded.map(|(text, ..)| Edit::replace(0..bytes.len(), text.as_bytes()));
     found.at("encoding", 0..1).wrong_kind().mend(mend).say(|| {
-        let help = "save it as UTF-8; in Windows PowerShell, use `Set-Content -Encoding ascii` in place of `>`";
+        let help = match by_bom {
+            Some(_) => "save it as UTF-8; in Windows PowerShell, use `Set-Content -Encoding ascii` in place of `>`",
+            None => "store and serve it as plain UTF-8 text; a compressed body needs `Content-Encoding`",
+        };
         words(
             format!("the file is {}, so no crawler finds a rule in it", if by_bom.is_some() { "UTF-16" } else { what }),
             "not UTF-8",
@@ -55,10 +106,10 @@ fn is_markup(found: &mut Findings<'_>) -> bool {
     let page = || robots.lines().iter().find(|line| begins(line, &["<!doctype", "<html"]));
     let Some(markup) = opens_with_tag.then_some(first).or_else(page) else { return false };
     let language = if begins(markup, &["<?xml", "<urlset", "<error"]) { "XML" } else { "HTML" };
-    let problem = found.at("html-body", markup.span).wrong_kind().say(|| {
-        let help = "serve the text file at /robots.txt, ahead of any catch-all route, login or error page";
-        words(format!("this is {language}, not a robots.txt"), "markup starts here", help)
-    });
+    let problem = found
+        .at("html-body", markup.span)
+        .wrong_kind()
+        .say(|| words(format!("this is {language}, not a robots.txt"), "markup starts here", WRONG_BODY_HELP));
     let directives = robots.lines().iter().filter(|line| line.lenient.is_some()).count();
     problem.into_iter().for_each(|problem| {
         problem.notes.push(match directives {
@@ -105,7 +156,7 @@ pub fn check_content(found: &mut Findings<'_>) {
     }
     check_size(found);
     for line in robots.lines() {
-        if !check_placeholder(found, line) && !robots.slice(line.span).is_ascii() {
+        if !check_conflict(found, line) && !check_placeholder(found, line) && !robots.slice(line.span).is_ascii() {
             check_characters(found, line);
         }
     }

@@ -77,6 +77,10 @@ impl<'a> Findings<'a> {
         self.explained.remove(&line);
     }
 
+    pub fn has(&self, code: &str) -> bool {
+        self.all.iter().any(|finding| finding.problem.code == code)
+    }
+
     /// The gravest finding of `code` that stands for a line in `lines`.
     pub fn gravest(&self, code: &str, lines: &[u32]) -> Option<Severity> {
         let own = self.all.iter().filter(|finding| {

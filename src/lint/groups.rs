@@ -52,7 +52,7 @@ fn check_joined(found: &mut Findings<'_>, group: &Group) {
         let mut between = (upper + 1..lower).filter_map(|line| robots.line(line));
         let record = between.clone().rfind(|line| line.has_colon);
         let has_gap =
-            || (upper + 1..lower).any(|line| robots.slice(robots.text().line_span(line)).trim_ascii().is_empty());
+            || (pair[0] + 1..lower).any(|line| robots.slice(robots.text().line_span(line)).trim_ascii().is_empty());
         let is_lone_star = || position == 0 && agent(upper) == "*" && has_gap();
         if (record.is_none() && !is_lone_star())
             || between.any(|line| found.is_error(line.number))
@@ -69,7 +69,9 @@ fn check_joined(found: &mut Findings<'_>, group: &Group) {
         let matters = joined.iter().any(|(_, crawler)| crawler.is_wildcard() || crawler.is_major());
         let severity = if matters && record.is_some() { Severity::Error } else { Severity::Warning };
         let last = record.map_or(upper, |record| record.number);
-        let mend = record.map(|_| Edit::insert_after(robots, last, "Disallow:"));
+        // With no blank line, two named crawlers may well be meant to share the rules.
+        let is_surely_two = has_gap() || joined.iter().any(|(_, crawler)| crawler.is_wildcard());
+        let mend = record.filter(|_| is_surely_two).map(|_| Edit::insert_after(robots, last, "Disallow:"));
         let problem = found.on_line("joined-groups", upper).severity(severity).mend(mend).say(|| {
             let bing = if record.is_some() { ", except for Bing" } else { "" };
             let message = format!(

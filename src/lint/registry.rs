@@ -25,6 +25,20 @@ pub const LINTS: &[Lint] = &[
         example: Some("<!doctype html>\n<title>Shop</title>"),
     },
     Lint {
+        code: "no-directives",
+        severity: Error,
+        summary: "The file has text, but no directive.",
+        details: "An error message, a login prompt or JSON answered in its place. Everything is allowed.",
+        example: Some("Please sign in"),
+    },
+    Lint {
+        code: "merge-conflict",
+        severity: Error,
+        summary: "The markers of a merge conflict are left in the file.",
+        details: "Crawlers skip the markers, and read the rules of both sides.",
+        example: Some("User-agent: *\n<<<<<<< HEAD\nDisallow: /cart/"),
+    },
+    Lint {
         code: "empty-file",
         severity: Warning,
         summary: "The file is empty.",

@@ -59,6 +59,9 @@ pub fn parse(file: &Text) -> Result<Node> {
         } else {
             let problem = invalid(&place, format!("the policy is not valid YAML: {cause}"));
             match place.source_line() {
+                _ if text.contains('\u{A0}') => {
+                    problem.help("the file holds a no-break space (U+00A0), which YAML takes for a letter: retype it")
+                }
                 line if line.contains('\t') => problem.help("indent with spaces, not tabs"),
                 line if line.contains(['[', '{']) && line.contains(['?', ':']) => {
                     problem.help("inside brackets, put quotes around a value that holds `?`, `:`, `[` or `,`")

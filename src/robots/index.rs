@@ -40,6 +40,12 @@ fn wide(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
 
+impl FromIterator<Glob> for GlobIndex {
+    fn from_iter<Globs: IntoIterator<Item = Glob>>(globs: Globs) -> Self {
+        Self::new(globs.into_iter().collect())
+    }
+}
+
 impl GlobIndex {
     /// A glob's id is its position in `globs`.
     pub fn new(globs: Vec<Glob>) -> Self {
@@ -87,6 +93,14 @@ impl GlobIndex {
 
     pub fn glob(&self, id: u32) -> &Glob {
         &self.globs[id as usize]
+    }
+
+    pub fn globs(&self) -> &[Glob] {
+        &self.globs
+    }
+
+    pub fn any_matches(&self, path: &[u8]) -> bool {
+        !self.globs.is_empty() && !self.matching(path).is_empty()
     }
 
     fn ids(&self, range: Range<u32>) -> impl Iterator<Item = u32> + '_ {

@@ -7,9 +7,10 @@ use url::Url;
 
 use super::Web;
 use super::files::Limit;
-use super::site::{drop_login, is_web};
+use super::site::{drop_login, is_web, shown};
 use super::web::{Get, Redirect, header};
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
+use crate::words::quote;
 
 /// Googlebot reads no more than 15 MB of any file.
 const PAGE_LIMIT: Limit = Limit { mebibytes: 16, of: "page size" };
@@ -57,6 +58,12 @@ pub struct Page {
 impl Page {
     pub fn fetch(web: &Web, url: &Url) -> Result<Self> {
         let answer = web.require(&Get::new(url, PAGE_LIMIT))?;
+        if answer.status == 204 {
+            return Err(Problem::error(
+                "status",
+                format!("{} answered {}, so there is no page", quote(shown(url)), answer.status),
+            ));
+        }
         let tags = answer.headers.get_all("x-robots-tag").iter();
         let noindex = tags.flat_map(|value| noindex_in_header(&String::from_utf8_lossy(value.as_bytes()))).collect();
         let mut page = Self { url: answer.url, redirects: answer.redirects, resources: Vec::new(), noindex };
@@ -71,7 +78,11 @@ impl Page {
         let declared = elements().filter(|element| element.value().name() == "base").find_map(|base| base.attr("href"));
         let base = declared.and_then(|href| self.url.join(href).ok()).unwrap_or_else(|| self.url.clone());
         let mut seen = FxHashSet::default();
-        for element in elements() {
+        // The parser takes what `noscript` holds for text.
+        let fallbacks = elements().filter(|element| element.value().name() == "noscript");
+        let fallbacks: Vec<Html> =
+            fallbacks.map(|element| Html::parse_fragment(&element.text().collect::<String>())).collect();
+        for element in elements().chain(fallbacks.iter().flat_map(|html| html.root_element().descendent_elements())) {
             self.noindex.extend(noindex_in_meta(element));
             for (kind, reference) in references(element) {
                 let Some(mut url) = base.join(reference).ok().filter(|url| is_web(url) && !reference.trim().is_empty())
@@ -136,7 +147,7 @@ fn srcset_candidates(mut rest: &str) -> impl Iterator<Item = &str> {
 
 fn says_noindex(rule: &str) -> bool {
     let is_none = rule.trim().eq_ignore_ascii_case("none");
-    is_none || rule.split([' ', ';']).any(|word| word.trim().eq_ignore_ascii_case("noindex"))
+    is_none || rule.split([' ', ';', '\t', '\n', '\r']).any(|word| word.trim().eq_ignore_ascii_case("noindex"))
 }
 
 fn noindex_in_meta(element: ElementRef<'_>) -> Option<Noindex> {

@@ -37,6 +37,10 @@ fn it_shows_both_diffs_and_writes_only_when_told() {
 fn a_new_group_carries_the_star_rules_along() {
     let robots = fixed(OPEN, "expect: { bots: GPTBot, blocked: /news/* }");
     assert_eq!(robots, format!("{OPEN}\nUser-agent: GPTBot\nDisallow: /admin/\nDisallow: /news/\n"));
+    assert!(
+        fixed(&format!("{OPEN}Crawl-delay: 5\n"), "expect: { bots: bingbot, blocked: /a/* }")
+            .ends_with("Disallow: /a/\nCrawl-delay: 5\n")
+    );
 }
 
 #[test]
@@ -61,7 +65,9 @@ fn on_an_empty_file_it_is_a_generator() {
 fn what_it_cannot_mend_it_lists_and_leaves() {
     for (robots, policy, cause) in [
         ("User\u{2011}agent: *\nDisallow: /a\n", "", "invisible-character"),
-        (CLOSED, "extends: production", "staging rule"),
+        (CLOSED, "extends: [production, allow-ai-search]", "staging rule"),
+        (CLOSED, "expect: { bots: search, allowed: / }", "staging rule"),
+        ("User-agent: GPTBot\nCrawl-delay: 5\nUser-agent: CCBot\nDisallow: /\n", "", "joined-groups"),
         ("<html>", "extends: block-ai", "html-body"),
     ] {
         let folder = site(robots, policy);
@@ -85,4 +91,14 @@ fn writing_keeps_a_symlink_and_the_mode() {
     folder.run("fix robots.txt --write").exits(0);
     assert!(folder.path("robots.txt").is_symlink() && folder.read("real.txt").contains("Disallow"));
     assert_eq!(folder.path("real.txt").metadata().unwrap().permissions().mode() & 0o777, 0o664);
+}
+
+#[test]
+fn a_group_added_below_an_agent_line_that_only_google_reads_needs_no_second_fix() {
+    let folder = site(
+        &format!("{OPEN}User-agent-of-ours: a\nSitemap: https://example.com/s.xml\n"),
+        "extends: block-ai-training\nlint: { misspelled-directive: off }",
+    );
+    folder.run("fix --write").exits(0).says("joined-groups");
+    folder.run("fix").says("Nothing to change");
 }

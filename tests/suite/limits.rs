@@ -77,7 +77,7 @@ fn a_proof_out_of_steps_is_undecided_and_not_unchanged() {
 #[test]
 fn text_stays_short_for_many_bad_lines_or_groups() {
     let groups: String = (0..15_000).map(|n| format!("User-agent: b{n}\nDisallow: /{n}\n")).collect();
-    for robots in ["x\n".repeat(250_000), groups] {
+    for robots in [OPEN.to_owned() + &"x\n".repeat(250_000), groups] {
         let folder = site(&robots, "extends: staging");
         folder.write("old.txt", OPEN);
         for command in ["lint robots.txt --notes", "check", "diff old.txt robots.txt"] {

@@ -142,3 +142,11 @@ fn too_large_names_the_first_rule_lost() {
         .messages(1, 0)
         .says("52003 │ Disallow: /lost");
 }
+
+#[test]
+fn a_merge_conflict_and_a_starred_name_are_one_finding_each() {
+    lint("User-agent: *\n<<<<<<< HEAD\nDisallow: /a/\n=======\nDisallow: /b/\n>>>>>>> topic\n", "")
+        .exits(1)
+        .messages(1, 0);
+    lint("User-agent: Google*\nDisallow: /\n", "").messages(0, 1).says("write `Googlebot`");
+}

@@ -118,3 +118,27 @@ fn an_index_is_followed_on_a_server_and_in_a_build_folder() {
     let broken = Server::of(&[("/index.xml", Reply::ok(index)), ("/b.txt", Reply::ok("/b"))]);
     folder.run(&format!("test robots.txt --urls {}/index.xml", broken.url)).exits(2).says("404");
 }
+
+#[test]
+fn no_child_of_an_index_is_mistaken_for_another_or_passed_empty() {
+    let server = Server::of(&[("/blog/map.txt", Reply::ok("/admin/a")), ("/empty/map.txt", Reply::ok(""))]);
+    for (child, code) in [("blog", 1), ("empty", 2)] {
+        let index = format!(
+            "<sitemapindex><sitemap><loc>{0}/{child}/map.txt</loc></sitemap><sitemap><loc>{0}/map.txt</loc></sitemap></sitemapindex>",
+            server.url
+        );
+        site(OPEN, "expect: { bots: search, allowed_from: index.xml }")
+            .write("index.xml", index)
+            .write("map.txt", "/a")
+            .run("check")
+            .exits(code);
+    }
+}
+
+#[test]
+fn a_login_in_a_url_is_not_printed() {
+    assert_eq!(
+        read("https://ana:hunter2@example.com/a@b").exits(0).each("results", "url"),
+        ["https://example.com/a@b"]
+    );
+}

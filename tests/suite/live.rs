@@ -147,7 +147,7 @@ fn drift_names_a_managed_block_and_the_guard_leaves_it_out() {
         .says("has lines 1-4")
         .says("Cloudflare")
         .says("verdicts for GPTBot");
-    folder.run("check --base live").exits(0).says("Cloudflare");
+    folder.run("check --base live").exits(0).says("Cloudflare").lacks("GPTBot gains");
     folder.run("check --live --base live").exits(0).says("not compared");
     let own = Server::always(Reply::ok(format!("User-agent: GPTBot\nDisallow: /\n{OPEN}")));
     site(OPEN, &format!("site: {}", own.url)).run("check --base auto").exits(1).says("GPTBot gains");
@@ -183,6 +183,42 @@ fn fetch_as_reports_another_file_and_takes_a_refusal_for_nothing() {
         agent if agent.contains("GPTBot") => Reply::new(403, ""),
         _ => Reply::ok(OPEN),
     });
-    check(&server, "--preset production --fetch-as Googlebot").exits(1).says("served a different robots.txt");
+    check(&server, "--preset production --fetch-as Googlebot --header 'User-Agent: ci'")
+        .exits(1)
+        .says("served a different robots.txt");
     check(&server, "--preset production --fetch-as GPTBot,bingbot").exits(0).says("fetching as GPTBot proves nothing");
+}
+
+#[test]
+fn a_declared_refusal_is_all_that_is_judged() {
+    let server = Server::always(Reply::new(401, ""));
+    folder(&[("robotgate.yml", &format!("site: {}\nstatus: 401\nextends: staging", server.url))])
+        .run("check")
+        .exits(0)
+        .says("1 check holds, 1 skipped");
+}
+
+#[test]
+fn a_body_with_no_directive_fails() {
+    for body in ["Loading...<div id=app></div>", r#"{"error":"not allowed"}"#, "Please sign in"] {
+        check(&Server::always(Reply::ok(body)), "--preset production").exits(1).messages(1, 0).says("not a robots.txt");
+    }
+}
+
+#[test]
+fn a_file_given_beside_a_live_site_is_not_passed_over() {
+    let server = Server::always(Reply::ok(OPEN));
+    site(CLOSED, "extends: production")
+        .run(&format!("check --robots robots.txt --site {}", server.url))
+        .exits(2)
+        .says("--wait");
+}
+
+#[test]
+fn a_failure_inside_a_managed_block_points_to_the_cdn() {
+    let server = Server::always(Reply::ok(format!("{MANAGED}{OPEN}")));
+    site(OPEN, &format!("site: {}\nexpect: {{ bots: GPTBot, allowed: / }}", server.url))
+        .run("check --live")
+        .exits(1)
+        .says("setting at Cloudflare");
 }

@@ -51,6 +51,8 @@ fn a_noindex_fails_indexable_in_each_of_its_forms() {
         (Reply::ok("<meta name=ROBOTS content='nofollow,noindex'>"), 1),
         (Reply::ok("<meta name=googlebot content=noindex>"), 1),
         (Reply::ok("<meta name=description content=noindex>"), 0),
+        (Reply::ok("<noscript><meta name=robots content='nofollow\nnoindex'></noscript>"), 1),
+        (Reply::new(204, ""), 2),
         (Reply::new(404, ""), 2),
     ] {
         check(&serving(OPEN, "/", page), "{ indexable: / }").exits(code);
@@ -76,4 +78,15 @@ fn a_redirect_to_another_origin_is_judged_by_both_files() {
 #[test]
 fn a_check_that_is_not_live_says_that_pages_were_not_judged() {
     site(OPEN, "extends: production\npages: { indexable: / }").run("check").exits(0).says("`pages` was not judged");
+}
+
+#[test]
+fn a_blocked_hop_stops_the_crawler() {
+    let hops = [
+        ("/robots.txt", Reply::ok(OPEN)),
+        ("/a", Reply::redirect(302, "/admin/b")),
+        ("/admin/b", Reply::redirect(302, "/c")),
+        ("/c", Reply::ok("")),
+    ];
+    check(&Server::of(&hops), "{ indexable: /a }").exits(1).says("`/admin/b`");
 }

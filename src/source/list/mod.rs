@@ -165,6 +165,9 @@ impl<'a> List<'a> {
         let mut text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(unpacked);
         let mut sample = Vec::new();
         text.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).map_err(failed)?;
+        if queued.depth > 0 && sample.trim_ascii().is_empty() {
+            return Err(Problem::error("sitemap", format!("the sitemap {} is empty", quote(&origin.name))));
+        }
         let layout = layout::detect(&sample, &origin, &mut self.warnings)?;
         let from = |offset: usize| Box::new(Cursor::new(sample[offset..].to_vec()).chain(text));
         let reader = match layout {
@@ -254,8 +257,10 @@ impl<'a> List<'a> {
 /// The file that a local index means by `url`: before a deploy, the served one is stale.
 fn built_copy(index: &Path, url: &Url) -> Option<PathBuf> {
     let segments: Vec<&str> = url.path_segments()?.filter(|segment| !segment.is_empty()).collect();
-    let mut tails =
-        (0..segments.len()).map(|skipped| files::tidy(&files::folder_of(index).join(segments[skipped..].join("/"))));
+    let folder = files::folder_of(index).canonicalize().ok()?;
+    // `/maps/a.xml` is `a.xml` only beside an index that is itself in `maps`.
+    let skips = (0..segments.len()).filter(|&skipped| folder.ends_with(segments[..skipped].join("/")));
+    let mut tails = skips.map(|skipped| files::tidy(&files::folder_of(index).join(segments[skipped..].join("/"))));
     tails.find(|path| url.query().is_none() && path.is_file() && *path != files::tidy(index))
 }
 

@@ -40,7 +40,18 @@ pub struct Row<'a> {
     origin_length: usize,
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    /// Drops any user name and password, since rows are printed.
+    #[inline]
+    fn new(url: Cow<'a, str>) -> Result<Self, BadUrl> {
+        let (origin, _) = split_origin(&url)?;
+        let Some(at) = memchr::memrchr(b'@', origin.as_bytes()) else {
+            return Ok(Self { origin_length: origin.len(), url });
+        };
+        let scheme = origin.split_inclusive("//").next().unwrap_or_default();
+        Ok(Self { origin_length: scheme.len() + origin.len() - at - 1, url: [scheme, &url[at + 1..]].concat().into() })
+    }
+
     /// `scheme://authority`, or nothing for a bare path.
     pub fn origin(&self) -> &str {
         &self.url[..self.origin_length]
@@ -110,12 +121,7 @@ impl Batch {
                 Some(quoted) => Cow::Owned(quoted.trim().replace("\"\"", "\"")),
                 None => Cow::Borrowed(text),
             };
-            Some(
-                split_origin(&url)
-                    .map(|(origin, _)| origin.len())
-                    .map(|origin_length| Row { url, origin_length })
-                    .map_err(|cause| bad(&cause)),
-            )
+            Some(Row::new(url).map_err(|cause| bad(&cause)))
         })
     }
 }

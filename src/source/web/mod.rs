@@ -32,6 +32,8 @@ const PAUSES_BEFORE_RETRY: [Duration; 2] = [Duration::from_millis(300), Duration
 pub struct Redirect {
     pub status: u16,
     pub to: String,
+    #[serde(skip)]
+    pub url: Url,
 }
 
 /// The last answer of a fetch, read to its end.
@@ -41,7 +43,8 @@ pub struct Answer {
     pub status: StatusCode,
     pub headers: HeaderMap,
     pub body: Vec<u8>,
-    pub attempts: usize,
+    attempts: usize,
+    had_credentials: bool,
 }
 
 pub struct Get<'a> {
@@ -169,13 +172,15 @@ impl Web {
                 self.addresses.admit(named_by, &url).map_err(with_chain)?;
             }
             left_origin |= url.origin() != get.url.origin();
-            let mut request = client.get(url.clone()).timeout(left());
+            let mut sent = if left_origin { HeaderMap::new() } else { self.credentials.headers_for(&url) };
+            let had_credentials = !sent.is_empty();
             if let Some(user_agent) = get.user_agent {
-                request = request.header(USER_AGENT, user_agent);
+                let value = user_agent.parse().map_err(|_| {
+                    Problem::error("usage", format!("{} cannot be sent as a User-Agent", quote(user_agent)))
+                })?;
+                sent.insert(USER_AGENT, value);
             }
-            if !left_origin {
-                request = request.headers(self.credentials.headers_for(&url));
-            }
+            let request = client.get(url.clone()).timeout(left()).headers(sent);
             let broken = |error: &(dyn Error + 'static), what: &str| {
                 let failure = self.broken(&url, error, what, left().is_zero());
                 Failure { problem: with_chain(*failure.problem).into(), ..failure }
@@ -190,9 +195,9 @@ impl Web {
                     Ok(None) => return Err(with_chain(get.limit.exceeded(&shown(&url))).into()),
                     Err(error) => return Err(broken(&error, "got only part of")),
                 };
-                return Ok(Answer { url, redirects, status, headers, body, attempts });
+                return Ok(Answer { url, redirects, status, headers, body, attempts, had_credentials });
             };
-            redirects.push(Redirect { status: status.as_u16(), to: shown(&next) });
+            redirects.push(Redirect { status: status.as_u16(), to: shown(&next), url: next.clone() });
             if redirects.len() > MAX_REDIRECTS {
                 let message = format!(
                     "{} redirects more than {MAX_REDIRECTS} times, which is where crawlers give up",
@@ -281,7 +286,15 @@ impl Answer {
         let problem = with_redirects(problem, &self.redirects);
         match retry_after(&self.headers) {
             _ if self.is_challenge() || matches!(self.status.as_u16(), 401 | 403) => {
-                problem.help("give the address on the command line with `--header 'Name: value'` or `--basic-auth`")
+                problem.help(match (self.had_credentials, self.url.origin() == asked.origin()) {
+                    (true, _) => "it refused what `--header` or `--basic-auth` sent: check the values",
+                    (false, true) => {
+                        "give the address on the command line with `--header 'Name: value'` or `--basic-auth`"
+                    }
+                    (false, false) => {
+                        "`--header` and `--basic-auth` stop at a redirect to another origin: give that origin itself"
+                    }
+                })
             }
             Some(wait) => problem.note(format!(
                 "it asks for a retry after {} s; `--timeout` sets how long to keep trying",

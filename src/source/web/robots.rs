@@ -45,7 +45,7 @@ impl Fetched {
             age: header(&answer.headers, "age").and_then(|age| age.parse().ok()),
             redirects: answer.redirects.clone(),
             left_robots_path: answer.url.path() != "/robots.txt",
-            dropped_rules: !answer.status.is_success()
+            dropped_rules: matches!(answer.status.as_u16(), 404 | 410)
                 && line::split(&answer.body).any(|line| matches!(line.strict, Some(Key::Rule(_)))),
         }
     }
@@ -85,7 +85,7 @@ impl Web {
         interpret(site, self.robots_answer(site, user_agent)?)
     }
 
-    /// For a target that declares its status. A refusal that was declared is no file, as for crawlers.
+    /// For a target that declares its status. A refusal that was declared comes back as no file.
     pub fn robots_with_status(&self, site: &Site, declared: u16) -> Result<Document> {
         let answer = self.robots_answer(site, None)?;
         if answer.status == declared && !answer.status.is_success() {
