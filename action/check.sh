@@ -4,6 +4,8 @@ set -euo pipefail
 # shellcheck source=action/common.sh
 source "$(dirname "$0")/common.sh"
 
+# Stands unless the check gets far enough to give its own.
+echo "outcome=error" >>"$GITHUB_OUTPUT"
 arguments=(check --github-step)
 reports=$(mktemp -d "$RUNNER_TEMP/robotgate.XXXXXX")
 

@@ -82,6 +82,8 @@ pub struct Target {
     pub findings: Vec<Arc<Problem>>,
     /// One-line facts that the reader should not miss.
     pub notices: Vec<String>,
+    /// Why a base was asked for, and none was found.
+    pub not_compared: Option<String>,
     /// How the change weakens the policy itself.
     pub loosened: Vec<String>,
     pub comparison: Option<Comparison>,

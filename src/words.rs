@@ -69,8 +69,9 @@ pub fn quote(text: impl AsRef<[u8]>) -> String {
 
 /// Input as a Markdown code span, which also reads well in a terminal.
 pub fn quote_whole(text: &str) -> String {
+    let text = if text.is_empty() { "\"\"" } else { text };
     let longest_run = text.split(|character| character != '`').map(str::len).max().unwrap_or_default();
-    let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 || text.is_empty() { " " } else { "" });
+    let (fence, padding) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
     format!("{fence}{padding}{}{padding}{fence}", text.replace(['\n', '\r'], " "))
 }
 

@@ -55,8 +55,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Outcome> {
     let mut output = Output::new(Command::Check, &args.formats)?;
     let run = judge(args, &mut output);
-    let report = output.settle(run);
-    let outcome = output.deliver(&report);
+    let mut report = output.settle(run);
+    let outcome = output.deliver(&mut report);
     let markdown = || report::render(&report, Format::Markdown, Palette::Plain, &output.secrets);
     if args.comment
         && let Err(problem) = github::comment::post(&comment_key(args), &markdown(), report.has_news())

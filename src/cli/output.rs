@@ -27,8 +27,10 @@ pub struct Formats {
 }
 
 fn report_file(text: &str) -> Result<(Format, PathBuf), String> {
-    let (format, path) =
-        text.split_once('=').filter(|(_, path)| !path.is_empty()).ok_or("write it like `junit=report.xml`")?;
+    let (format, path) = text
+        .split_once('=')
+        .filter(|(_, path)| !matches!(*path, "" | "-"))
+        .ok_or("write it like `junit=report.xml`; `--format` is for standard output")?;
     Ok((
         Format::from_str(format, true)
             .map_err(|_| "the formats are text, json, junit, markdown, sarif, github, html and csv")?,
@@ -57,6 +59,23 @@ pub struct Output {
 impl Sink {
     fn stdout(format: Format) -> Self {
         Self { format, palette: Palette::of(&io::stdout()), path: None, file: None, is_closed: false }
+    }
+
+    fn spare_inputs(&self, report: &Report) -> Result<()> {
+        let Some(own) = self.path.as_ref().and_then(|path| path.canonicalize().ok()) else { return Ok(()) };
+        let documents = report
+            .targets
+            .iter()
+            .flat_map(|target| &target.document)
+            .chain(report.comparisons().map(|comparison| &comparison.old));
+        let mut inputs =
+            documents.map(|document| document.name()).chain(report.policy.iter().map(|policy| policy.name()));
+        match inputs.find(|name| Path::new(name).canonicalize().is_ok_and(|input| input == own)) {
+            Some(name) => {
+                Err(Problem::error("output", format!("a report would overwrite {}, which this run reads", quote(name))))
+            }
+            None => Ok(()),
+        }
     }
 
     fn try_write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -129,29 +148,30 @@ impl Output {
     }
 
     pub fn finish(mut self, run: Result<Report>) -> Result<Outcome> {
-        Ok(self.deliver(&self.settle(run)))
+        Ok(self.deliver(&mut self.settle(run)))
     }
 
-    /// Writes every format, also when one cannot be written.
-    pub fn deliver(&mut self, report: &Report) -> Outcome {
-        let mut outcome = report.outcome();
-        let has_only_errors = report.count(Status::Error) == report.case_count();
-        for sink in &mut self.sinks {
-            let is_log = sink.path.is_none() && sink.format == Format::Text;
-            if is_log && has_only_errors {
-                warn(&report::render(report, Format::Text, Palette::of(&io::stderr()), &self.secrets));
-            } else if let Err(problem) =
-                sink.write(report::render(report, sink.format, sink.palette, &self.secrets).as_bytes())
+    /// Writes every format. Files go first, so that one which cannot be written is an error in all that follows.
+    pub fn deliver(&mut self, report: &mut Report) -> Outcome {
+        let is_log = matches!(self.sinks[0].format, Format::Text | Format::Github);
+        for sink in self.sinks.iter_mut().rev() {
+            if sink.path.is_none() && sink.format == Format::Text && report.count(Status::Error) == report.case_count()
             {
-                outcome = complain(&problem, &self.secrets);
+                warn(&report::render(report, Format::Text, Palette::of(&io::stderr()), &self.secrets));
+                continue;
+            }
+            let text = report::render(report, sink.format, sink.palette, &self.secrets);
+            if let Err(problem) = sink.spare_inputs(report).and_then(|()| sink.write(text.as_bytes())) {
+                if sink.path.is_none() && is_log {
+                    complain(&problem, &self.secrets);
+                }
+                report.targets[0].error("the reports are written", problem);
             }
         }
-        if !matches!(self.sinks[0].format, Format::Text | Format::Github) {
-            for problem in report.targets.iter().flat_map(|target| &target.errors) {
-                complain(problem, &self.secrets);
-            }
+        for problem in report.targets.iter().flat_map(|target| &target.errors).filter(|_| !is_log) {
+            complain(problem, &self.secrets);
         }
-        outcome
+        report.outcome()
     }
 }
 

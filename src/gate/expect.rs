@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::claims::{Claims, Scope};
+use super::claims::{Claim, Claims, Scope};
 use super::explain::Causes;
 use super::{Gate, crawlers_for, lists};
 use crate::crawler::{Crawler, Verdict, View};
@@ -75,6 +75,7 @@ pub(super) fn judge(
     document: &Document,
     is_wrong_kind: bool,
     is_alone: bool,
+    listed: &mut lists::Listed,
     report: &mut outcome::Target,
 ) -> Result<()> {
     let (demands, robots, budget) = (&target.demands, &document.robots, Budget::default());
@@ -95,7 +96,6 @@ pub(super) fn judge(
         })
         .collect();
     let mut causes = Causes::new(document, &claims);
-    let mut listed = lists::Listed::default();
     for (entry, expectation) in demands.expectations.iter().enumerate() {
         for list @ (access, location) in &expectation.entry.lists {
             let name = format!("{}: the URLs in {} are {}", title(entry), location.value.name(), access.name());
@@ -109,14 +109,15 @@ pub(super) fn judge(
                 case: cases.len(),
                 show_progress: is_alone,
             };
-            match job.run(&mut causes, &mut listed, report) {
+            match job.run(&mut causes, listed, report) {
                 Ok(()) => cases.push((entry, *access, name)),
                 Err(problem) => report.error(name, problem.label(&location.place, "listed here")),
             }
         }
     }
     for cohort in &cohorts {
-        let excused = |url: &[u8], access: Access| listed.holds(&cohort.scope, url, access.opposite());
+        let excused =
+            |url: &[u8], access: Access| listed.entries(&cohort.scope, url, access.opposite()).next().is_some();
         for violation in cohort.scope.violations(cohort.members[0].matcher(), excused, &budget)? {
             causes.add_violation(cohort, &violation);
         }
@@ -129,7 +130,13 @@ pub(super) fn judge(
     report.failures.extend(failures);
     let loose = unenforceable(demands, &cohorts);
     let mut notable = BTreeSet::new();
+    let mut overridden = overridden(&claims, &cohorts, &budget)?;
     for (position, (entry, access, name)) in cases.into_iter().enumerate() {
+        if let Some(warning) = overridden.remove(&position) {
+            report.cases.push(Case::with_status(name, Status::Skipped, &warning.message));
+            report.warnings.push(warning);
+            continue;
+        }
         let problems = by_case.remove(&position).unwrap_or_default();
         let Some(loose) = loose.get(&entry).filter(|_| access == Access::Blocked && problems.is_empty()) else {
             report.cases.push(Case::new(name, problems));
@@ -208,6 +215,39 @@ fn unenforceable<'a>(demands: &Demands, cohorts: &[Cohort<'a>]) -> FxHashMap<usi
             )
         });
     worded.collect()
+}
+
+/// By position, the claims that others override for all their URLs and crawlers. Those would seem to hold.
+fn overridden(claims: &Claims<'_>, cohorts: &[Cohort<'_>], budget: &Budget) -> Result<FxHashMap<usize, Problem>> {
+    let mut has_say = vec![false; claims.all.len()];
+    for Cohort { scope, .. } in cohorts {
+        for id in scope.ids() {
+            let (glob, known) = (scope.glob(id), &mut has_say[id as usize]);
+            *known = *known
+                || matches!(scope.governs(id, glob.as_bytes()), Probe::Found)
+                || Search::new(scope.escapes, budget)
+                    .within(glob.clone())
+                    .find(|url| scope.governs(id, url))?
+                    .is_some();
+        }
+    }
+    let warning = |claim: &Claim<'_>| {
+        let message = format!(
+            "that {} is {} was not checked: other expectations override all of it",
+            quote(&claim.urls.path),
+            claim.access.name()
+        );
+        Problem::warning("overridden", message)
+            .label(&claim.urls.place, "overridden")
+            .help("a policy's own entries override what it extends: narrow them, or drop this one")
+    };
+    Ok(claims
+        .all
+        .iter()
+        .enumerate()
+        .filter(|(position, _)| !has_say[*position])
+        .map(|(position, claim)| (position, warning(claim)))
+        .collect())
 }
 
 /// People read `blocked: /admin/` as a prefix, so say when it holds only for that one URL.

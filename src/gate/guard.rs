@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::Claims;
 use super::crawlers_for;
+use super::lists::Listed;
 use crate::compare::{Cohort, Comparison, Summary, changed_records, cohorts, summarise};
 use crate::crawler::{Crawler, Route, View};
 use crate::outcome;
@@ -36,6 +37,7 @@ struct Terms {
 struct Guard<'a> {
     demands: &'a Demands,
     claims: &'a Claims<'a>,
+    listed: &'a Listed,
     files: [&'a Robots; 2],
     digest: String,
     budget: &'a Budget,
@@ -45,6 +47,7 @@ pub fn judge(
     demands: &Demands,
     old: &Arc<Document>,
     new: &Arc<Document>,
+    listed: &Listed,
     depth: Depth,
     report: &mut outcome::Target,
 ) -> Result<()> {
@@ -69,8 +72,14 @@ pub fn judge(
     }
 
     let claims = Claims::new(&demands.expectations);
-    let guard =
-        Guard { demands, claims: &claims, files: [&base.robots, &new.robots], digest: base.digest(), budget: &budget };
+    let guard = Guard {
+        demands,
+        claims: &claims,
+        listed,
+        files: [&base.robots, &new.robots],
+        digest: base.digest(),
+        budget: &budget,
+    };
     let mut denied = guard.denials(&guarded)?;
     denied.sort_by_key(|(reason, _)| *reason);
 
@@ -82,22 +91,34 @@ pub fn judge(
             change.new_rule.as_ref().map(|rule| rule.line),
         ));
     }
-    let mut problems = Vec::new();
+    // One entry covers every denied change in a direction, so that it is pasted once.
+    let selectors = [Access::Allowed, Access::Blocked].map(|to| {
+        let alike = denied.iter().filter(|(reason, _)| guard.direction(*reason) == to);
+        selector_for(alike.flat_map(|(_, cohort)| &cohort.members).map(|(view, _)| view.crawler).collect())
+    });
+    let cited = |failure: &Arc<Problem>| Some(((Arc::as_ptr(failure.file()?), failure.line()?), Arc::clone(failure)));
+    let by_expectation: FxHashMap<_, _> =
+        report.failures.iter().filter(|failure| failure.code == "expectation").filter_map(cited).collect();
+    let (mut problems, mut by_denial) = (Vec::new(), FxHashMap::default());
     for alike in denied.chunk_by(|a, b| a.0 == b.0) {
         let cohorts: Vec<Cohort<'_>> = alike.iter().map(|(_, cohort)| cohort.clone()).collect();
         let (summaries, _) = summarise(&cohorts, &comparison.lines);
         for summary in &summaries {
-            // One cause is one message: a failed expectation may already point at this line.
-            let cited = |failure: &&Arc<Problem>| {
-                failure.labels.first().is_some_and(|label| summary.causes[0].place.is_on_line_of(&label.place))
-            };
-            problems.push(report.failures.iter().find(cited).cloned().unwrap_or_else(|| {
-                let problem = Arc::new(guard.explain(alike[0].0, summary, &denied));
-                report.failures.push(Arc::clone(&problem));
-                problem
-            }));
+            // One cause is one message: a failed expectation, or a denial in this direction, may already point at this line.
+            let place = &summary.causes[0].place;
+            let line = (Arc::as_ptr(&place.file), place.line_number());
+            let known = by_expectation.get(&line).cloned().unwrap_or_else(|| {
+                Arc::clone(by_denial.entry((line, summary.to)).or_insert_with(|| {
+                    let problem = Arc::new(guard.explain(alike[0].0, summary, &selectors[summary.to as usize]));
+                    report.failures.push(Arc::clone(&problem));
+                    problem
+                }))
+            });
+            problems.push(known);
         }
     }
+    let mut seen = FxHashSet::default();
+    problems.retain(|problem| seen.insert(Arc::as_ptr(problem)));
     report.cases.push(outcome::Case::new("no denied change since the base", problems));
     report.comparison = Some(comparison);
     Ok(())
@@ -210,9 +231,12 @@ impl Guard<'_> {
         let accepted: GlobIndex = accepts.flat_map(|rule| rule.globs(escapes)).collect();
         let scope = self.claims.scope(terms.entries.clone(), escapes);
         let is_demanded = |url: &[u8]| {
-            scope
+            let claimed = scope
                 .matching(url)
-                .any(|id| scope.claim(id).access == newly && scope.excepts(scope.claim(id).entry).globs().is_empty())
+                .map(|id| scope.claim(id))
+                .filter(|claim| claim.access == newly)
+                .map(|claim| claim.entry);
+            claimed.chain(self.listed.entries(&scope, url, newly)).any(|entry| scope.excepts(entry).globs().is_empty())
         };
         let is_uncovered = |url: &[u8]| Probe::from(!accepted.any_matches(url) && !is_demanded(url));
 
@@ -228,7 +252,7 @@ impl Guard<'_> {
         Ok(found)
     }
 
-    fn explain(&self, reason: Reason, summary: &Summary, denied: &[(Reason, Cohort<'_>)]) -> Problem {
+    fn explain(&self, reason: Reason, summary: &Summary, selector: &str) -> Problem {
         let problem = summary.to_problem(Severity::Error, "regression");
         let problem = match reason {
             Reason::SearchLosesSite => problem.note("the guard denies that a major search crawler loses the site"),
@@ -238,12 +262,6 @@ impl Guard<'_> {
             }
             Reason::Listed(rule) => problem.label(&self.demands.deny[rule].place, "denied here"),
         };
-        // One entry covers every denied change in this direction, so that it is pasted once.
-        let alike = denied
-            .iter()
-            .map(|(_, cohort)| cohort)
-            .filter(|cohort| cohort.flips.iter().any(|flip| cohort.to(flip) == summary.to));
-        let selector = selector_for(alike.flat_map(|cohort| &cohort.members).map(|(view, _)| view.crawler).collect());
         let entry = format!(
             "{{ bots: {selector}, newly: {}, base: \"{}\", reason: Why this is meant }}",
             summary.to.name(),

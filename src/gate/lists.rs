@@ -1,6 +1,7 @@
 //! Judges `allowed_from` and `blocked_from`, streaming on all cores.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,24 +10,40 @@ use super::claims::Scope;
 use super::expect::Cohort;
 use super::explain::Causes;
 use crate::matrix::{Hits, Origins};
-use crate::policy::{Placed, Target};
+use crate::policy::{Demands, Placed, Target};
 use crate::problem::{Problem, Result};
-use crate::robots::request::Request;
-use crate::robots::{Access, Escapes, Glob, GlobIndex, Matcher, RuleId};
+use crate::robots::request::{ROBOTS_PATH, Request};
+use crate::robots::{Access, Dialect, Escapes, Glob, GlobIndex, Matcher, RuleId};
 use crate::source::list::{BATCH_BYTES, Batch, List, Location, Reach};
 use crate::source::{Document, Site};
 use crate::words::{agree, count, quote};
 use crate::{outcome, parallel};
 
-/// Listed URLs that a rule of their own decides. Each lies inside any opposite pattern, so it overrides it.
-#[derive(Default)]
+/// The URLs that a rule singles out, and the lists that hold them.
+///
+/// Only for these can one listed URL override an opposite pattern, or approve a whole change.
 pub struct Listed(FxHashMap<Vec<u8>, Vec<(usize, Access)>>);
 
 impl Listed {
-    pub fn holds(&self, scope: &Scope<'_>, url: &[u8], access: Access) -> bool {
-        self.0
-            .get(url)
-            .is_some_and(|lists| lists.iter().any(|(entry, its)| *its == access && scope.entries.contains(entry)))
+    pub fn watching<'d>(demands: &Demands, documents: impl IntoIterator<Item = &'d Arc<Document>>) -> Self {
+        let has_lists = demands.expectations.iter().any(|expectation| !expectation.entry.lists.is_empty());
+        let files = documents.into_iter().filter(|_| has_lists).map(|document| &document.robots);
+        let readings =
+            files.flat_map(|robots| [Dialect::Google, Dialect::Rfc9309].map(|dialect| robots.reading(dialect)));
+        let rules = readings.flat_map(|reading| reading.groups().iter().flat_map(|group| reading.rules_of(group)));
+        Self(
+            rules.filter(|rule| rule.glob.is_exact()).map(|rule| (rule.glob.as_bytes().to_vec(), Vec::new())).collect(),
+        )
+    }
+
+    /// The entries of `scope` with a list that demands `access` of `url`.
+    pub fn entries(&self, scope: &Scope<'_>, url: &[u8], access: Access) -> impl Iterator<Item = usize> {
+        let lists = self.0.get(url).into_iter().flatten();
+        lists
+            .filter(move |(entry, its)| {
+                *its == access && scope.entries.contains(entry) && !scope.is_excepted(*entry, url)
+            })
+            .map(|(entry, _)| *entry)
     }
 }
 
@@ -95,7 +112,7 @@ impl<'c> Job<'_, 'c> {
         let named = self.target.site.as_ref().map(|site| &site.value);
         let sites: Vec<&Site> = named.into_iter().chain(self.document.site()).collect();
         let readers = self.readers();
-        let judge = |batch: Result<Batch>| tally(&batch?, &readers, access, &sites);
+        let judge = |batch: Result<Batch>| tally(&batch?, &readers, access, &sites, listed);
 
         let reach = Reach { web: self.gate.web, fence: Some(self.gate.fence), preview: named.zip(self.gate.site) };
         let mut list = List::new(&location.value, reach, BATCH_BYTES).with_progress(self.show_progress);
@@ -134,7 +151,13 @@ impl<'c> Job<'_, 'c> {
     }
 }
 
-fn tally(batch: &Batch, readers: &[(&Matcher, Vec<Reader<'_>>)], access: Access, sites: &[&Site]) -> Result<Tally> {
+fn tally(
+    batch: &Batch,
+    readers: &[(&Matcher, Vec<Reader<'_>>)],
+    access: Access,
+    sites: &[&Site],
+    watched: &Listed,
+) -> Result<Tally> {
     let mut tally = Tally::default();
     let mut broken: FxHashMap<_, Hits> = FxHashMap::default();
     let mut last_home = String::new();
@@ -149,6 +172,13 @@ fn tally(batch: &Batch, readers: &[(&Matcher, Vec<Reader<'_>>)], access: Access,
             row.origin().clone_into(&mut last_home);
         }
         let request = Request::new(row.path());
+        let spellings = [request.path(Escapes::Kept), request.path(Escapes::Decoded)];
+        if !watched.0.is_empty() {
+            let distinct = &spellings[usize::from(request.has_one_spelling())..];
+            tally
+                .singled_out
+                .extend(distinct.iter().filter(|path| watched.0.contains_key(**path)).map(|path| path.to_vec()));
+        }
         for (matcher, alike) in readers {
             let shared = request.has_one_spelling().then(|| matcher.winner(request.path(Escapes::Kept)));
             if shared == Some(None) && access == Access::Allowed {
@@ -158,12 +188,8 @@ fn tally(batch: &Batch, readers: &[(&Matcher, Vec<Reader<'_>>)], access: Access,
                 let path = request.path(reader.escapes);
                 let winner = shared.unwrap_or_else(|| matcher.winner(path));
 
-                if matcher.access(winner) != access {
-                    if !reader.is_waived(path) && path != crate::robots::request::ROBOTS_PATH {
-                        broken.entry((reader.cohort, winner)).or_default().add(row.path());
-                    }
-                } else if winner.is_some_and(|id| matcher.rule(id).glob.is_exact()) && !reader.is_waived(path) {
-                    tally.singled_out.insert(path.to_vec());
+                if matcher.access(winner) != access && !reader.is_waived(path) && path != ROBOTS_PATH {
+                    broken.entry((reader.cohort, winner)).or_default().add(row.path());
                 }
             }
         }

@@ -9,7 +9,7 @@ use super::crawlers_for;
 use crate::crawler::Crawler;
 use crate::lint::LINTS;
 use crate::policy::{ChangeRule, Target};
-use crate::problem::{Result, Severity};
+use crate::problem::{Place, Result, Severity};
 use crate::proof::{Budget, Search};
 use crate::robots::{Escapes, Robots};
 use crate::source::files::name_of;
@@ -45,7 +45,8 @@ pub fn compare(old: &Target, new: &Target, robots: &Robots) -> Result<Vec<String
         } else {
             list(rule.urls.iter().map(|urls| quote(&urls.path)), 3)
         };
-        format!("{} newly {} on {urls}", quote(rule.bots.to_string()), rule.newly.name())
+        let scope = if rule.base.is_some() { ", for this one change" } else { "" };
+        format!("{} newly {} on {urls}{scope}", quote(rule.bots.to_string()), rule.newly.name())
     };
     found.extend(
         before
@@ -64,11 +65,9 @@ pub fn compare(old: &Target, new: &Target, robots: &Robots) -> Result<Vec<String
 
     for entry in before.expectations.iter().map(|expectation| &expectation.entry) {
         for (access, location) in &entry.lists {
-            let mut heirs = after
-                .expectations
-                .iter()
-                .map(|expectation| &expectation.entry)
-                .filter(|heir| heir.lists.iter().any(|(its, at)| its == access && at.value == location.value));
+            let mut heirs = after.expectations.iter().map(|expectation| &expectation.entry).filter(|heir| {
+                heir.lists.iter().any(|(its, at)| its == access && written(&at.place) == written(&location.place))
+            });
             let is_kept = heirs.any(|heir| {
                 let has_bots = everyone
                     .iter()
@@ -119,6 +118,11 @@ pub fn compare(old: &Target, new: &Target, robots: &Robots) -> Result<Vec<String
             .then(|| "an unenforceable block no longer fails".to_owned()),
     );
     Ok(found)
+}
+
+/// A path as the policy spells it, which stays the same when the policy moves.
+fn written(place: &Place) -> &[u8] {
+    place.span.of(place.file.bytes())
 }
 
 /// The old claims that govern some URL of which the new policy demands less.

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashSet;
 
 use self::base::{Base, Baseline, Baselines};
+use self::lists::Listed;
 use crate::compare::ai_crawlers;
 use crate::crawler::{Crawler, distinct, universe};
 use crate::lint::{self, Finding};
@@ -108,6 +109,7 @@ impl<'a> Gate<'a> {
             document,
             findings.iter().any(|finding| finding.is_wrong_kind),
             true,
+            &mut Listed::watching(&target.demands, [document]),
             &mut report,
         ) {
             report.error("the policy is judged", problem);
@@ -186,11 +188,14 @@ impl<'a> Gate<'a> {
     ) -> Result<()> {
         let findings = lint_against(document, target, baseline);
         let is_wrong_kind = findings.iter().any(|finding| finding.is_wrong_kind);
-        expect::judge(self, target, document, is_wrong_kind, is_alone, report)?;
+        let mut listed = Listed::watching(&target.demands, baseline.document.iter().chain([document]));
+        expect::judge(self, target, document, is_wrong_kind, is_alone, &mut listed, report)?;
         pages::judge(self.web, target, document, report);
-        report.notices.extend(baseline.not_compared.iter().map(|reason| format!("not compared with a base: {reason}")));
+        report.not_compared =
+            baseline.not_compared.as_ref().map(|reason| format!("not compared with a base: {reason}"));
+        report.notices.extend(report.not_compared.clone());
         if let Some(old) = &baseline.document {
-            guard::judge(&target.demands, old, document, self.depth, report)?;
+            guard::judge(&target.demands, old, document, &listed, self.depth, report)?;
         }
         if let Some(old) = baseline.target {
             report.loosened = loosened::compare(old, target, &document.robots)?;

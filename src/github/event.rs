@@ -49,6 +49,7 @@ pub fn change() -> Result<Option<Event>> {
             Event::Push {
                 before: commit(before),
                 default_branch: field("/repository/default_branch").filter(is_elsewhere),
+                may_be_forced: payload["forced"] != false,
             }
         }
         _ => {
@@ -73,5 +74,5 @@ fn gitlab_change() -> Option<Event> {
         .filter(|_| variable("CI_PIPELINE_SOURCE").is_some_and(|source| source == "push"))?;
     let default_branch =
         variable("CI_DEFAULT_BRANCH").filter(|branch| variable("CI_COMMIT_BRANCH").as_ref() != Some(branch));
-    Some(Event::Push { before: commit(before), default_branch })
+    Some(Event::Push { before: commit(before), default_branch, may_be_forced: true })
 }

@@ -61,7 +61,9 @@ pub fn annotations(report: &Report) -> String {
                 ..Problem::warning("loosened", format!("this change loosens the policy: {sentence}"))
             })
         });
-        for problem in pinned(report, target).chain(loosened) {
+        let not_compared =
+            target.not_compared.iter().map(|sentence| Cow::Owned(Problem::new(Severity::Note, "base", sentence)));
+        for problem in pinned(report, target).chain(loosened).chain(not_compared) {
             counts[problem.severity as usize] += 1;
             if counts[problem.severity as usize] > MOST_PER_LEVEL {
                 continue;

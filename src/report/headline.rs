@@ -38,6 +38,13 @@ fn check(report: &Report) -> String {
     parts.extend(
         report.targets.iter().any(|target| !target.loosened.is_empty()).then(|| "the policy is loosened".to_owned()),
     );
+    parts.extend(
+        report
+            .targets
+            .iter()
+            .any(|target| target.not_compared.is_some())
+            .then(|| "not compared with a base".to_owned()),
+    );
     parts.join(", ")
 }
 

@@ -106,21 +106,32 @@ impl Git {
         self.ask(&["ls-files", "--error-unmatch", "--", path]).is_some()
     }
 
-    /// Where `path` was at `commit`: the file that git sees renamed, else the one deleted file of its name.
-    pub fn moved_from(&self, commit: &str, path: &str) -> Option<String> {
-        let listing = self.ask(&["diff", "--name-status", "-z", "--find-renames", "--diff-filter=RD", commit, "--"])?;
+    /// Where `path` may have been at `commit`: the file that git sees renamed, else the deleted ones most like it by name.
+    pub fn moved_from(&self, commit: &str, path: &str) -> Vec<String> {
+        let listing = self
+            .ask(&["diff", "--name-status", "-z", "--find-renames", "--diff-filter=RD", commit, "--"])
+            .unwrap_or_default();
+        let stem =
+            |path: &str| path.rsplit('/').next().and_then(|name| name.split(['.', '-', '_']).next()).map(str::to_owned);
         let mut fields = listing.split('\0');
         let mut namesakes = Vec::new();
         while let (Some(status), Some(old)) = (fields.next(), fields.next()) {
-            let new = if status.starts_with('R') { fields.next() } else { None };
-            if new == Some(path) {
-                return Some(old.to_owned());
-            }
-            if new.is_none() && Path::new(old).file_name() == Path::new(path).file_name() {
-                namesakes.push(old.to_owned());
+            match if status.starts_with('R') { fields.next() } else { None } {
+                Some(new) if new == path => return vec![old.to_owned()],
+                None if stem(old) == stem(path) && Path::new(old).extension() == Path::new(path).extension() => {
+                    namesakes.push(old.to_owned())
+                }
+                _ => {}
             }
         }
-        namesakes.pop().filter(|_| namesakes.is_empty())
+        let likeness = |old: &String| old.rsplit('/').zip(path.rsplit('/')).take_while(|(a, b)| a == b).count();
+        let best = namesakes.iter().map(likeness).max();
+        namesakes.retain(|old| Some(likeness(old)) == best);
+        namesakes
+    }
+
+    pub fn has_local_edits(&self) -> bool {
+        self.ask(&["diff", "--quiet", "HEAD", "--"]).is_none()
     }
 
     fn is_shallow(&self) -> bool {

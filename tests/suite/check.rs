@@ -126,3 +126,10 @@ fn a_file_that_crawlers_cannot_read_fails_though_all_is_allowed() {
     let folder = site("", "extends: production");
     folder.write("robots.txt", utf16(OPEN)).run("check").exits(1).messages(1, 0).says("UTF-16");
 }
+
+#[test]
+fn an_expectation_that_is_wholly_overridden_does_not_seem_to_hold() {
+    let run =
+        site("User-agent: *\nAllow: /\n", "expect: { bots: everyone, allowed: /* }").run("check --preset staging");
+    run.exits(0).messages(0, 1).says("override all of it").says("1 skipped").lacks("unenforceable");
+}

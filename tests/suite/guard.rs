@@ -157,6 +157,16 @@ fn a_depth_1_merge_checkout_is_compared_with_its_first_parent() {
     on_event(&mut clone(&origin, "--depth=1", "topic"), "pull_request", event.clone()).exits(1).says("GPTBot gains");
     on_event(&mut clone(&origin, "--depth=1", "main"), "pull_request_target", event).exits(2).says("does not hold");
 
+    let mut reversed = clone(&origin, "", "topic");
+    reversed.git("pull -q --no-rebase --no-edit origin main");
+    on_event(
+        &mut reversed,
+        "pull_request",
+        json!({ "pull_request": { "base": { "sha": stale }, "head": { "sha": head } } }),
+    )
+    .exits(1)
+    .says("GPTBot gains");
+
     let full = clone(&origin, "", "topic");
     full.run("check --base origin/main").exits(1);
     assert_eq!(full.git("rev-parse --is-shallow-repository"), "false");
@@ -176,6 +186,7 @@ fn pushes_and_merge_groups() {
         ("push", push(&"1".repeat(40), "topic"), 1, "GPTBot gains"),
         ("push", push(&"0".repeat(40), "main"), 0, "`no file`"),
         ("push", push(&"1".repeat(40), "main"), 2, "forced push"),
+        ("push", json!({ "before": "1".repeat(40), "forced": false }), 2, "fetch-depth"),
         ("merge_group", json!({ "merge_group": { "base_sha": first } }), 1, "GPTBot gains"),
     ] {
         on_event(&mut clone(&origin, "--depth=1", "topic"), name, event).exits(code).says(said);
@@ -185,4 +196,57 @@ fn pushes_and_merge_groups() {
         .run("check --base auto")
         .exits(1);
     clone(&origin, "--depth=1", "topic").run("check --base HEAD~2").exits(1);
+}
+
+#[test]
+fn nothing_that_a_change_or_a_machine_does_drops_the_guard_in_silence() {
+    let mut folder = change(NO_AI, SOME_AI, "extends: production");
+    folder.write("main", SOME_AI).run("check --base main").exits(1);
+    folder.run("check --base ./main").exits(0);
+    folder.run("check --base auto --format github").exits(0).says("::notice ").says("hold, not compared with a base");
+    let event = json!({ "before": folder.git("rev-parse HEAD") });
+    on_event(folder.set("PATH", "nowhere"), "push", event).exits(2).says("cannot run git");
+}
+
+#[test]
+fn a_policy_that_moves_still_names_the_base() {
+    let policy = "robots: robots.txt\nextends: production\n# a policy that is long enough for git to see its move\n";
+    let folder = folder(&[
+        ("a/robots.txt", NO_AI),
+        ("b/robots.txt", NO_AI),
+        ("a/robotgate.yml", &format!("{policy}expect: {{ bots: GPTBot, blocked: /a }}")),
+    ]);
+    folder.commit();
+    folder.git("rm -qr a b");
+    folder.write("c/robots.txt", "User-agent: *\nAllow: /\n").write("c/robotgate.yml", policy).git("add -A");
+    folder
+        .run("check --policy c/robotgate.yml --base HEAD")
+        .exits(1)
+        .says("GPTBot gains")
+        .says("`/a` need no longer be blocked");
+    folder.run("check --robots c/robots.txt --base HEAD").exits(2).says("may have been any of");
+}
+
+#[test]
+fn one_line_can_be_denied_in_both_directions() {
+    let folder = change(
+        SOME_AI,
+        &format!("{SOME_AI}User-agent: GPTBot\nDisallow: /p\n"),
+        "changes: { deny: { bots: GPTBot, newly: blocked } }",
+    );
+    folder.run("check --base HEAD").exits(1).messages(2, 0).says("newly: allowed, base").says("newly: blocked, base");
+}
+
+#[test]
+fn a_listed_url_approves_its_own_change() {
+    for (old, new, code) in [
+        (NO_AI, &*format!("{NO_AI}Allow: /a$\n"), 0),
+        ("User-agent: GPTBot\nDisallow: /a$\n", SOME_AI, 0),
+        (NO_AI, &format!("{NO_AI}Allow: /a\n"), 1),
+    ] {
+        change(old, new, "expect: { bots: GPTBot, allowed_from: urls.txt }")
+            .write("urls.txt", "/a")
+            .run("check --base HEAD")
+            .exits(code);
+    }
 }

@@ -99,7 +99,14 @@ fn several_reports_in_one_run_also_on_exit_2() {
         folder.run(&format!("{arguments} {reports}")).exits(code).says(said);
         FORMATS.iter().for_each(|format| assert!(folder.read(&format!("out/{format}")).contains(said), "{format}"));
     }
-    folder.write("robots.txt", OPEN).run("check --report json=robots.txt/x").exits(2).says("cannot write");
+    folder
+        .write("robots.txt", OPEN)
+        .run("check --report json=robots.txt/x")
+        .exits(2)
+        .says("cannot write")
+        .lacks("Passed");
+    folder.run("check --report json=./robots.txt").exits(2).says("would overwrite");
+    assert_eq!(folder.read("robots.txt"), OPEN);
     folder.run("check --format csv").exits(2);
 }
 

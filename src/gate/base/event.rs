@@ -16,6 +16,7 @@ pub enum Event {
     Push {
         before: Option<String>,
         default_branch: Option<String>,
+        may_be_forced: bool,
     },
     /// A merge queue or merge request that states its base.
     Exact(String),
@@ -30,25 +31,35 @@ impl Event {
             Self::PullRequest { base, head, must_hold_head } => {
                 let checked_out = git.commit("HEAD").unwrap_or_default();
                 let is_head = head.as_ref() == Some(&checked_out);
+                let lacks_head = || {
+                    let help =
+                        "check out the pull request: `pull_request_target` and a `ref` of the base branch do not";
+                    Err(Problem::error("base", "the checkout does not hold the pull request's changes").help(help))
+                };
                 match git.parents(&checked_out).as_slice() {
-                    // The event's own base can lag, and would blame this change for others'.
-                    [first, second] if !is_head && (!must_hold_head || head.as_ref() == Some(second)) => obtain(first),
-                    _ if !is_head && *must_hold_head => {
-                        Err(Problem::error("base", "the checkout does not hold the pull request's changes")
-                            .help("run on `pull_request`: `pull_request_target` checks out the base branch"))
+                    _ if is_head => git.merge_base(base).map(at).ok_or_else(|| unreachable_base(base)),
+                    _ if checked_out == *base => {
+                        if *must_hold_head || (head.is_some() && !git.has_local_edits()) {
+                            lacks_head()
+                        } else {
+                            obtain(base)
+                        }
                     }
+                    // The job has merged the base into the head.
+                    [first, second] if head.as_ref() == Some(first) => obtain(second),
+                    // The event's own base can lag, and would blame this change for others'.
+                    [first, second] if !must_hold_head || head.as_ref() == Some(second) => obtain(first),
+                    _ if *must_hold_head => lacks_head(),
                     _ => git.merge_base(base).map(at).ok_or_else(|| unreachable_base(base)),
                 }
             }
-            Self::Push { before, default_branch } => {
-                match (before.as_deref().and_then(|before| git.obtain(before)), default_branch) {
-                    (Some(before), _) => Ok(at(before)),
-                    (None, Some(branch)) => {
+            Self::Push { before, default_branch, may_be_forced } => {
+                match (before.as_deref().map(obtain), default_branch) {
+                    (Some(found), _) if found.is_ok() || !may_be_forced => found,
+                    (_, Some(branch)) => {
                         git.merge_base(&format!("origin/{branch}")).map(at).ok_or_else(|| unreachable_base(branch))
                     }
-                    (None, None) if before.is_some() => {
-                        Ok(Start::Unknown("the commit before this forced push is gone".to_owned()))
-                    }
+                    (Some(_), None) => Ok(Start::Unknown("the commit before this forced push is gone".to_owned())),
                     (None, None) => Ok(Start::Nothing),
                 }
             }

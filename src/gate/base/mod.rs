@@ -2,7 +2,7 @@
 
 mod event;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use event::Event;
@@ -14,7 +14,7 @@ use crate::problem::{Problem, Result};
 use crate::source::files::name_of;
 use crate::source::git::Git;
 use crate::source::{Document, ROBOTS_LIMIT, Source};
-use crate::words::quote;
+use crate::words::{list, quote};
 
 #[derive(Clone, Debug)]
 pub enum Base {
@@ -30,10 +30,18 @@ impl Base {
         Ok(match text {
             "auto" => Self::Auto(event()?),
             "live" => Self::Live,
-            _ if text == "-" || text.contains(':') || Path::new(text).is_file() => Self::Source(Source::parse(text)?),
+            _ if text == "-" || text.contains(':') || (Path::new(text).is_file() && !is_revision(text)) => {
+                Self::Source(Source::parse(text)?)
+            }
             _ => Self::Revision(text.to_owned()),
         })
     }
+}
+
+/// A pull request could otherwise add a file named `main`, and be compared with that.
+fn is_revision(text: &str) -> bool {
+    let git = Git::in_folder(Path::new(".")).with_login(crate::github::git_login());
+    if text.contains('.') { git.commit(text) } else { git.obtain(text) }.is_some()
 }
 
 /// What one target is compared with.
@@ -87,9 +95,18 @@ impl<'a> Baselines<'a> {
         let read = |path: &Path| {
             baselines.read(path, POLICY_LIMIT)?.ok_or_else(|| Problem::error("missing-file", name_of(path)))
         };
-        baselines.old_targets =
-            gate.policy.and_then(|path| policy::load(Some(path), gate.presets, &read).ok()).unwrap_or_default();
+        let load = |path: &Path| policy::load(Some(path), gate.presets, &read).ok();
+        baselines.old_targets = gate
+            .policy
+            .and_then(|path| load(path).or_else(|| load(&baselines.moved_policy(path)?)))
+            .unwrap_or_default();
         Ok(baselines)
+    }
+
+    fn moved_policy(&self, path: &Path) -> Option<PathBuf> {
+        let (Some(git), Ok(Start::Commit { id, .. })) = (&self.git, &self.start) else { return None };
+        let [old] = git.moved_from(id, &self.gate.fence.relative(path)?).try_into().ok()?;
+        Some(self.gate.fence.repository()?.join::<String>(old))
     }
 
     pub fn old_targets(&self) -> &[Target] {
@@ -161,7 +178,9 @@ impl<'a> Baselines<'a> {
 
     /// The file as it was at the start of the change, or why git cannot tell.
     fn committed(&self, target: &Target, old_target: Option<&Target>) -> Result<Result<Document, String>> {
-        let Some(path) = self.gate.robots_path(target) else { return Ok(Err("it has no `robots` file".to_owned())) };
+        let Some(path) = self.gate.robots_path(target) else {
+            return Ok(Err("what is judged is not a path in the working tree".to_owned()));
+        };
         let Some((git, relative)) = self.git.as_ref().zip(self.gate.fence.relative(path)) else {
             self.start.as_ref().map_err(Clone::clone)?;
             return Ok(Err(format!("{} is in no git repository", quote(name_of(path)))));
@@ -178,11 +197,18 @@ impl<'a> Baselines<'a> {
                 Start::Commit { id, .. } => id,
             };
             let by_path = then.into_iter().chain([path]).find_map(|path| self.read(path, ROBOTS_LIMIT).transpose());
-            let by_move = || {
-                git.moved_from(commit, &real)
-                    .into_iter()
-                    .chain([real.clone()])
-                    .find_map(|old| self.read_tracked(&old, ROBOTS_LIMIT).transpose())
+            let by_move = || match git.moved_from(commit, &real).as_slice() {
+                [] => self.read_tracked(&real, ROBOTS_LIMIT).transpose(),
+                [old] => self.read_tracked(old, ROBOTS_LIMIT).transpose(),
+                several => {
+                    let message = format!(
+                        "{} is new, and may have been any of {}",
+                        quote(&real),
+                        list(several.iter().map(quote), 4)
+                    );
+                    Some(Err(Problem::error("base", message)
+                        .help("move the file in one change and edit it in another, or give `--base REV:PATH`")))
+                }
             };
             return by_path
                 .or_else(by_move)
@@ -190,6 +216,8 @@ impl<'a> Baselines<'a> {
                 .map_or(Ok(Document::absent("no file")), Document::new)
                 .map(Ok);
         }
+        // A git that cannot run tracks nothing either.
+        git.probe()?;
         Ok(Err(format!("git does not track {}", quote(name_of(path)))))
     }
 }
@@ -206,5 +234,5 @@ fn no_revision(revision: &str) -> Problem {
         "base",
         format!("the base {} is no file, and no revision that git has or can fetch", quote(revision)),
     )
-    .help("give a revision, a file, a URL, `live` or `auto`")
+    .help("give a branch, a tag, a full commit id, a file, a URL, `live` or `auto`")
 }

@@ -54,6 +54,7 @@ fn describe(page: &mut Page, report: &Report, target: &Target) {
         grave.into_iter().map(|problem| bullet(problem)),
     );
     sentences(page, "**⚠️ This change also loosens the policy**", &target.loosened);
+    target.not_compared.iter().for_each(|sentence| page.paragraph(&format!("ℹ️ The file was {}.", prose(sentence))));
     if let Some(comparison) = &target.comparison {
         changes(page, report, comparison);
     }
@@ -77,7 +78,9 @@ fn describe(page: &mut Page, report: &Report, target: &Target) {
 }
 
 fn bullet(problem: &Problem) -> String {
-    let place = problem.labels.first().map(|label| {
+    // The first of several causes may be that of a minor crawler; the table has them all.
+    let has_one_cause = problem.code != "regression" || problem.labels.len() == 1;
+    let place = problem.labels.first().filter(|_| has_one_cause).map(|label| {
         let line = format!("{}:{}", label.place.file.name(), label.place.line_number());
         let remark = if label.text == "here" { "" } else { &label.text };
         format!(
