@@ -15,6 +15,9 @@ use crate::source::web::{Redirect, describe_redirects};
 use crate::source::{Document, Site, Web};
 use crate::words::{count, list, quote};
 
+/// `password` is where Shopify sends visitors to a shop that is not open yet.
+const LOGIN_WORDS: [&str; 7] = ["login", "logon", "signin", "wplogin", "auth", "sso", "password"];
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Resource {
     #[serde(rename = "type")]
@@ -127,6 +130,19 @@ impl Inspection {
     }
 }
 
+/// The login that answers for a locked page is crawlable and may be indexable, so it would pass in its place.
+pub fn login_wall(asked: &Url, redirects: &[Redirect]) -> Option<Problem> {
+    let is_login = |url: &Url| {
+        let path = url.path().to_ascii_lowercase().replace(['-', '_'], "");
+        path.split(['/', '.']).any(|word| LOGIN_WORDS.contains(&word))
+    };
+    (is_login(&redirects.last()?.url) && !is_login(asked)).then(|| {
+        Problem::error("redirects", format!("the page {} leads to a login, so it was not judged", quote(asked.path())))
+            .note(describe_redirects(redirects).unwrap_or_default())
+            .help("open it with `--header` or `--basic-auth`, or name a page that crawlers can reach")
+    })
+}
+
 /// Fetches the page at `asked` and records what each crawler may load of it. Returns the totals in words.
 ///
 /// `given` stands in for the robots.txt of the origin that was asked.
@@ -138,6 +154,7 @@ pub fn judge_page(
     report: &mut Target,
 ) -> Result<String> {
     let page = Page::fetch(web, asked.url())?;
+    login_wall(asked.url(), &page.redirects).map_or(Ok(()), Err)?;
     let own = |site: &Site| web.robots(&Site::parse(site.origin())?, None);
     let first = given.map_or_else(|| own(asked), Ok)?;
     report.notices.extend(describe_redirects(&page.redirects).map(|chain| format!("the page was {chain}")));

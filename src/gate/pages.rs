@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::crawler::Crawler;
 use crate::outcome::{self, Case, Status};
-use crate::page::{Inspection, blocked_by_rule};
+use crate::page::{Inspection, blocked_by_rule, login_wall};
 use crate::parallel;
 use crate::policy::{PageDemand, Target, Urls};
 use crate::problem::{Problem, Result};
@@ -40,8 +40,13 @@ pub fn judge(web: &Web, target: &Target, document: &Document, report: &mut outco
             .into_iter()
             .collect();
     for (demand, page) in demands {
-        match &inspected[page.path.as_str()] {
-            Err(problem) => report.error(name(*demand, page), problem.clone().label(&page.place, "this page")),
+        // A login keeps a page out of the index, so `noindex` may go by what the login says.
+        let walled = |inspections: &[Inspection]| {
+            login_wall(&site.at(&page.path), &inspections[0].redirects).filter(|_| *demand != PageDemand::Noindex)
+        };
+        let inspections = inspected[page.path.as_str()].as_ref().map_err(Problem::clone);
+        match inspections.and_then(|inspections| walled(inspections).map_or(Ok(inspections), Err)) {
+            Err(problem) => report.error(name(*demand, page), problem.label(&page.place, "this page")),
             Ok(inspections) => {
                 let problems = broken(*demand, &page.path, inspections, &document.robots);
                 report.case(

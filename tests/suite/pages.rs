@@ -90,3 +90,21 @@ fn a_blocked_hop_stops_the_crawler() {
     ];
     check(&Server::of(&hops), "{ indexable: /a }").exits(1).says("`/admin/b`");
 }
+
+#[test]
+fn a_login_does_not_pass_for_the_page_behind_it() {
+    let server = Server::of(&[
+        ("/robots.txt", Reply::ok(OPEN)),
+        ("/pricing", Reply::redirect(307, "/users/sign_in?next=/pricing")),
+        ("/users/sign_in?next=/pricing", Reply::ok("")),
+        ("/account", Reply::redirect(302, "/login.php")),
+        ("/login", Reply::redirect(301, "/login/")),
+        ("/login/", Reply::ok("")),
+        ("/login.php", Reply::ok("").with("X-Robots-Tag", "noindex")),
+    ]);
+    for pages in ["{ indexable: /pricing }", "{ resources: /pricing }"] {
+        check(&server, pages).exits(2).says("`/pricing` leads to a login");
+    }
+    folder(&[]).run(&format!("page {}/pricing", server.url)).exits(2).says("leads to a login");
+    check(&server, "{ indexable: /login, noindex: /account }").exits(0);
+}

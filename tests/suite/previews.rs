@@ -67,6 +67,14 @@ fn a_secret_that_the_server_repeats_is_in_no_output() {
 }
 
 #[test]
+fn a_cookie_is_hidden_by_its_value_and_not_its_name() {
+    let server = Server::always(Reply::ok(format!("User-agent: *\nDisallow: {SECRET}")));
+    let command = format!("lint {} --header 'Cookie: a=1; message={SECRET}' --format json", server.url);
+    let report = folder(&[]).run(&command).lacks("s3cr3t").json();
+    assert!(report["findings"][0]["message"].is_string());
+}
+
+#[test]
 fn a_mistyped_header_is_not_repeated() {
     for arguments in [
         format!("check --header X-Bypass: {SECRET}"),

@@ -50,9 +50,9 @@ impl Credentials {
             }
             if !matches!(name.as_str(), "user-agent" | "accept" | "host") {
                 secrets.add(text);
-                text.split([' ', ';', '='])
-                    .filter(|part| part.len() > "Bearer".len())
-                    .for_each(|part| secrets.add(part));
+                // A cookie's name is a plain word, which a report may use too.
+                let values = text.split([' ', ';']).filter_map(|part| part.trim_end_matches('=').splitn(2, '=').last());
+                values.filter(|value| value.len() > "Bearer".len()).for_each(|value| secrets.add(value));
             }
             shared.append(name, value);
         }
