@@ -1,5 +1,6 @@
 //! Two revisions of a file: which verdicts changed, for whom, and because of which lines.
 
+mod cause;
 mod changes;
 mod cohort;
 mod counts;
@@ -11,12 +12,13 @@ mod summary;
 
 use std::sync::Arc;
 
+pub use cause::Cause;
 pub use changes::Change;
 pub use cohort::{Cohort, cohorts};
 pub use lines::{LineDiff, Mark};
 pub use records::{changed as changed_records, is_group_record};
 pub use standing::{AiCrawler, Standing, ai_crawlers};
-pub use summary::{Cause, Summary, summarise};
+pub use summary::{Summary, summarise};
 
 use crate::problem::Result;
 use crate::proof::{Budget, Depth};

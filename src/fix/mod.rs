@@ -11,7 +11,7 @@ use self::rewrite::{Goal, Rewrite};
 use crate::crawler::{Crawler, Route, View};
 use crate::edit;
 use crate::gate::claims::Claims;
-use crate::gate::{crawlers_for, expect};
+use crate::gate::{cohort, crawlers_for};
 use crate::lint::{self, site_blocker};
 use crate::policy::Demands;
 use crate::problem::{Problem, Result};
@@ -74,7 +74,7 @@ pub fn advise(robots: &Robots, demands: &Demands) -> Option<Vec<Step>> {
 /// Edits until every crawler that can meets its expectations. `None` if other verdicts would have to move.
 fn meet(original: &Robots, demands: &Demands, budget: &Budget) -> Result<Option<(Robots, Vec<Step>)>, Problem> {
     let (claims, everyone) = (Claims::new(&demands.expectations), crawlers_for(demands, &[original]));
-    expect::cohorts(&claims, original, &everyone, budget)?;
+    cohort::cohorts(&claims, original, &everyone, budget)?;
     let (mut current, mut steps) = (edit::apply(original, Vec::new()), Vec::new());
     for _ in 0..MAX_ROUNDS {
         let Some(mut wanted) = rewrites(original, &current, &claims, &everyone, budget)? else {

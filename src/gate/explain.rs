@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::{Claims, Violation};
-use super::expect::Cohort;
+use super::cohort::Cohort;
 use crate::crawler::{Route, View};
 use crate::fix::Step;
 use crate::lint::site_blocker;

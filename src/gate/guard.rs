@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::Claims;
-use super::crawlers_for;
 use super::lists::Listed;
+use super::{accept, crawlers_for};
 use crate::compare::{Cohort, Comparison, Summary, changed_records, cohorts, summarise};
-use crate::crawler::{Crawler, Route, View};
+use crate::crawler::{Route, View};
 use crate::outcome;
 use crate::policy::{ChangeRule, Demands};
 use crate::problem::{Problem, Result, Severity};
@@ -92,9 +92,10 @@ pub fn judge(
         ));
     }
     // One entry covers every denied change in a direction, so that it is pasted once.
-    let selectors = [Access::Allowed, Access::Blocked].map(|to| {
+    let entries = [Access::Allowed, Access::Blocked].map(|to| {
         let alike = denied.iter().filter(|(reason, _)| guard.direction(*reason) == to);
-        selector_for(alike.flat_map(|(_, cohort)| &cohort.members).map(|(view, _)| view.crawler).collect())
+        let crawlers = alike.flat_map(|(_, cohort)| &cohort.members).map(|(view, _)| view.crawler);
+        accept::entry_for(crawlers.collect(), to, &guard.digest)
     });
     let cited = |failure: &Arc<Problem>| Some(((Arc::as_ptr(failure.file()?), failure.line()?), Arc::clone(failure)));
     let by_expectation: FxHashMap<_, _> =
@@ -109,7 +110,7 @@ pub fn judge(
             let line = (Arc::as_ptr(&place.file), place.line_number());
             let known = by_expectation.get(&line).cloned().unwrap_or_else(|| {
                 Arc::clone(by_denial.entry((line, summary.to)).or_insert_with(|| {
-                    let problem = Arc::new(guard.explain(alike[0].0, summary, &selectors[summary.to as usize]));
+                    let problem = Arc::new(guard.explain(alike[0].0, summary, &entries[summary.to as usize]));
                     report.failures.push(Arc::clone(&problem));
                     problem
                 }))
@@ -252,7 +253,7 @@ impl Guard<'_> {
         Ok(found)
     }
 
-    fn explain(&self, reason: Reason, summary: &Summary, selector: &str) -> Problem {
+    fn explain(&self, reason: Reason, summary: &Summary, entry: &str) -> Problem {
         let problem = summary.to_problem(Severity::Error, "regression");
         let problem = match reason {
             Reason::SearchLosesSite => problem.note("the guard denies that a major search crawler loses the site"),
@@ -262,44 +263,6 @@ impl Guard<'_> {
             }
             Reason::Listed(rule) => problem.label(&self.demands.deny[rule].place, "denied here"),
         };
-        let entry = format!(
-            "{{ bots: {selector}, newly: {}, base: \"{}\", reason: Why this is meant }}",
-            summary.to.name(),
-            self.digest
-        );
-        problem.help(format!(
-            "if this is meant, accept this one change in the policy:\nchanges:\n  accept:\n    - {entry}"
-        ))
+        problem.help(format!("if this is meant, accept this one change in the policy:\n{entry}"))
     }
-}
-
-/// A short `bots:` value that takes in all of `crawlers`.
-fn selector_for(mut crawlers: Vec<&Crawler>) -> String {
-    crawlers.sort_by_key(|crawler| (crawler.prominence(), crawler.key()));
-    crawlers.dedup_by_key(|crawler| crawler.key());
-    let are_many = crawlers.len() > 4;
-    let mut names: Vec<String> = Vec::new();
-    for crawler in &crawlers {
-        let is_major_only = |category: &str| {
-            crawlers
-                .iter()
-                .filter_map(|crawler| crawler.entry())
-                .all(|entry| entry.major || !entry.category.starts_with(category))
-        };
-        let name = match crawler.entry() {
-            None if are_many || !crawler.is_wildcard() => "everyone".to_owned(),
-            Some(entry) if are_many && is_major_only(entry.category) => entry.category.to_owned(),
-            Some(entry) if are_many => format!("{}:all", if entry.is_ai() { "ai" } else { entry.category }),
-            _ => crawler.token().to_owned(),
-        };
-        names.extend((!names.contains(&name)).then_some(name));
-    }
-    if names.iter().any(|name| name == "ai:all") {
-        names.retain(|name| !name.starts_with("ai-"));
-    }
-    let quoted: Vec<String> = names
-        .into_iter()
-        .map(|name| if name.contains([':', '*', ' ']) || name.starts_with('0') { format!("\"{name}\"") } else { name })
-        .collect();
-    if quoted.len() == 1 { quoted.concat() } else { format!("[{}]", quoted.join(", ")) }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Gate;
 use super::claims::Scope;
-use super::expect::Cohort;
+use super::cohort::Cohort;
 use super::explain::Causes;
 use crate::matrix::{Hits, Origins};
 use crate::policy::{Demands, Placed, Target};

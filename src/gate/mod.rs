@@ -1,9 +1,12 @@
 //! Judges each target of a policy, and gathers the results into one report.
 
+mod accept;
 mod acquire;
 pub mod base;
+mod caveats;
 pub mod claims;
-pub mod expect;
+pub mod cohort;
+mod expect;
 mod explain;
 mod fetch_as;
 mod guard;

@@ -6,6 +6,7 @@ mod file;
 mod findings;
 mod groups;
 mod keys;
+mod kind;
 mod paths;
 mod registry;
 mod signals;
@@ -30,11 +31,11 @@ pub type Levels = BTreeMap<&'static str, Option<Severity>>;
 pub fn run(robots: &Robots, site: Option<&Site>, levels: &Levels) -> Vec<Finding> {
     let mut found = findings::Findings::new(robots, levels);
     // Nothing said about single lines helps when the file as a whole is something else.
-    if !file::check_kind(&mut found) {
+    if !kind::check(&mut found) {
         let crawlers = universe(&[robots]);
         let views: Vec<View<'_>> = crawlers.iter().map(|crawler| View::new(robots, crawler)).collect();
         let budget = Budget::default();
-        file::check_content(&mut found);
+        file::check(&mut found);
         keys::check(&mut found);
         agents::check(&mut found);
         paths::check(&mut found, site);
@@ -55,6 +56,6 @@ pub fn run(robots: &Robots, site: Option<&Site>, levels: &Levels) -> Vec<Finding
 pub fn wrong_kind(robots: &Robots) -> Option<Finding> {
     let levels = Levels::new();
     let mut found = findings::Findings::new(robots, &levels);
-    file::check_kind(&mut found);
+    kind::check(&mut found);
     found.finish().pop()
 }

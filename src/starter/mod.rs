@@ -1,60 +1,23 @@
-//! Writes policies: the one that `init` starts with, and entries for the tester's matrix.
+//! The policy and the workflow that `init` starts with.
+
+mod find;
+mod matrix;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+
+pub use find::find_robots;
+pub use matrix::from_matrix;
 
 use crate::compare::Standing;
 use crate::crawler::{Crawler, Selector, View};
 use crate::lint::site_blocker;
-use crate::matrix::Matrix;
 use crate::policy;
 use crate::problem::{Place, Problem, Result};
-use crate::robots::request::{ROBOTS_PATH, split_origin};
 use crate::robots::{Access, Robots};
 use crate::source::Site;
 use crate::words::{list, quote};
 
 pub const WORKFLOW_PATH: &str = ".github/workflows/robotgate.yml";
-
-/// Where frameworks keep the file; build outputs come last.
-const FOLDERS: [&str; 24] = [
-    "public/",
-    "static/",
-    "",
-    "app/",
-    "src/app/",
-    "src/",
-    "src/public/",
-    "src/static/",
-    "wwwroot/",
-    "web/",
-    "www/",
-    "htdocs/",
-    "public_html/",
-    "docs/",
-    "site/",
-    "source/",
-    "priv/static/",
-    "src/main/resources/static/",
-    "dist/",
-    "build/",
-    "out/",
-    "_site/",
-    ".output/public/",
-    "dist/client/",
-];
-
-/// Code that makes the file when the site is built or asked.
-const GENERATORS: [&str; 8] = [
-    "app/robots.ts",
-    "app/robots.js",
-    "src/app/robots.ts",
-    "src/app/robots.js",
-    "src/pages/robots.txt.ts",
-    "src/routes/robots.txt",
-    "layouts/robots.txt",
-    "templates/robots.txt",
-];
 
 /// Each preset that can pin a category, the category, and whether it demands a block.
 const PINNING_PRESETS: [(&str, &str, bool); 3] =
@@ -66,22 +29,6 @@ const PINNED: [(&str, &str); 4] = [
     ("ai-search", "AI search crawlers"),
     ("ai-user", "AI assistants"),
 ];
-
-/// The likeliest first. Never empty.
-pub fn find_robots() -> Result<Vec<String>> {
-    let found: Vec<String> =
-        FOLDERS.iter().map(|folder| format!("{folder}robots.txt")).filter(|path| Path::new(path).is_file()).collect();
-    if !found.is_empty() {
-        return Ok(found);
-    }
-    let mut problem = Problem::error("missing-file", "there is no robots.txt in the usual places")
-        .help("give its path or the site's URL: `robotgate init SOURCE`");
-    let generator = GENERATORS.iter().find(|path| Path::new(path).exists());
-    problem
-        .notes
-        .extend(generator.map(|path| format!("`{path}` makes it, so build the site first and give the built file")));
-    Err(problem)
-}
 
 /// Any text as one YAML value, inside brackets too.
 fn scalar(text: &str) -> String {
@@ -194,48 +141,5 @@ pub fn workflow(policy_path: &str) -> Result<String> {
     } else {
         format!("        with:\n          policy: {}\n", scalar(policy_path))
     };
-    Ok(format!("{}{inputs}", include_str!("../examples/workflows/pull-request.yml")))
-}
-
-/// A policy that demands the verdicts of `matrix`. Crawlers with the same verdicts share an entry.
-pub fn from_matrix(matrix: &Matrix) -> String {
-    let mut alike: Vec<(Vec<Access>, Vec<&str>)> = Vec::new();
-    for (column, bot) in matrix.bots.iter().enumerate() {
-        let verdicts: Vec<Access> =
-            matrix.rows.iter().map(|(_, cells)| matrix.traces[cells[column] as usize].ruling.by_rules).collect();
-        match alike.iter_mut().find(|(known, _)| *known == verdicts) {
-            Some((_, bots)) => bots.push(bot),
-            None => alike.push((verdicts, vec![bot])),
-        }
-    }
-    let custom: Vec<&str> =
-        matrix.bots.iter().map(String::as_str).filter(|bot| Selector::parse(bot).unknown_token().is_some()).collect();
-    let mut yaml =
-        if custom.is_empty() { "expect:\n".to_owned() } else { format!("custom_bots: {}\nexpect:\n", values(custom)) };
-    for (verdicts, bots) in alike {
-        yaml += &format!("  - bots: {}\n", values(bots));
-        for access in [Access::Allowed, Access::Blocked] {
-            let urls = matrix
-                .rows
-                .iter()
-                .zip(&verdicts)
-                .filter(|(_, verdict)| **verdict == access)
-                .filter_map(|((url, _), _)| one_url(url, access));
-            let urls: Vec<String> = urls.collect();
-            yaml.extend(
-                (!urls.is_empty())
-                    .then(|| format!("    {}: {}\n", access.name(), values(urls.iter().map(String::as_str)))),
-            );
-        }
-    }
-    yaml
-}
-
-/// A URL as a policy entry that means it alone.
-fn one_url(url: &str, access: Access) -> Option<String> {
-    let (_, path) = split_origin(url).ok()?;
-    let path =
-        format!("{}{}", if path.starts_with('/') { "" } else { "/" }, path.replace('*', "%2A").replace(' ', "%20"));
-    let needs_anchor = path.ends_with('$') || (access == Access::Blocked && path.ends_with('/'));
-    (path.as_bytes() != ROBOTS_PATH || access == Access::Allowed).then(|| if needs_anchor { path + "$" } else { path })
+    Ok(format!("{}{inputs}", include_str!("../../examples/workflows/pull-request.yml")))
 }
