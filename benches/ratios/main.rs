@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 
 const MILLION: usize = 1_000_000;
 const TYPICAL: &str = "www.cnet.com.txt";
+const BULK_FILES: &str = "www.usps.com.txt www.cnet.com.txt github.com.txt www.etsy.com.txt www.expert.de.txt \
+    www.esslinger-zeitung.de.txt www.runescape.com.txt";
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -95,7 +97,7 @@ fn prepare(data: &Path, name: &str, urls: usize) -> usize {
 }
 
 fn bulk(data: &Path) {
-    let names = std::env::var("FILES").unwrap_or(format!("{TYPICAL} www.etsy.com.txt www.runescape.com.txt"));
+    let names = std::env::var("FILES").unwrap_or(BULK_FILES.to_owned());
     for name in names.split_whitespace() {
         let lines = prepare(data, name, MILLION);
         let theirs = time(3, &mut command(std::env::current_exe().unwrap(), "peer robots.txt urls.txt"));

@@ -1,5 +1,7 @@
 //! Which edited line a change is put down to, and what happened to it.
 
+use std::ops::Range;
+
 use super::{Cohort, LineDiff};
 use crate::crawler::{Route, View};
 use crate::problem::Place;
@@ -78,7 +80,11 @@ pub fn rule_cause(own: &Robots, other: &Robots, line: u32, is_in_new: bool, diff
             a.starts_with(&b) || b.starts_with(&a) || strsim::normalized_levenshtein(&a, &b) > 0.6
         })
     };
-    let event = match (diff.edit_of(line, is_in_new).map(|counterpart| counterpart.filter(is_akin)), is_in_new) {
+    let only_akin = |lines: Range<u32>| {
+        let mut akin = lines.filter(is_akin);
+        akin.next().filter(|_| akin.next().is_none())
+    };
+    let event = match (diff.edit_of(line, is_in_new).map(only_akin), is_in_new) {
         (Some(Some(was)), true) => format!("(was {})", quote(&*other.line_text(was))),
         (Some(Some(now)), false) => format!("became {} (line {now})", quote(&*other.line_text(now))),
         (Some(None), true) => "was added".to_owned(),

@@ -1,5 +1,7 @@
 //! The text diff beside the verdict diff.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, DiffTag};
@@ -8,6 +10,7 @@ use crate::robots::{READ_LIMIT, Robots};
 use crate::text::line_spans;
 
 const CONTEXT_LINES: usize = 2;
+const SMALL_EDIT_LINES: usize = 3;
 
 /// Crawlers read only half of this, and a longer text diff takes seconds.
 const COMPARED_BYTES: usize = 2 * READ_LIMIT;
@@ -57,8 +60,8 @@ impl LineDiff {
         self.operations.iter().filter(|operation| operation.tag() != DiffTag::Equal)
     }
 
-    /// Whether a line of the new file (or of the old) was edited and, if it was edited in place, its other form.
-    pub fn edit_of(&self, line: u32, is_new: bool) -> Option<Option<u32>> {
+    /// If a line of the new file (or of the old) was edited, the lines that may be its other form.
+    pub fn edit_of(&self, line: u32, is_new: bool) -> Option<Range<u32>> {
         let sides = |operation: &DiffOp| {
             if is_new {
                 (operation.new_range(), operation.old_range())
@@ -70,9 +73,13 @@ impl LineDiff {
         let operation =
             self.operations[self.operations.partition_point(|operation| sides(operation).0.end <= index)..].first()?;
         let (own, other) = sides(operation);
-        let counterpart = (own.len() == other.len() && own.len() <= 3)
-            .then(|| (other.start + index.saturating_sub(own.start)) as u32 + 1);
-        (operation.tag() != DiffTag::Equal).then_some(counterpart)
+        let (skipped, length) = match (own.len(), other.len()) {
+            (a, b) if a.max(b) > SMALL_EDIT_LINES => (0, 0),
+            (a, b) if a == b => (index.saturating_sub(own.start), 1),
+            (_, b) => (0, b),
+        };
+        let first = (other.start + skipped) as u32 + 1;
+        (operation.tag() != DiffTag::Equal).then(|| first..first + length as u32)
     }
 
     /// The rows of a unified diff.

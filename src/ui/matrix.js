@@ -10,7 +10,8 @@ function traceView(url, trace, goTo) {
   ];
   /** @type {[string, Child | Child[]][]} */
   const steps = [
-    ["Reads", [lineLink(trace.group_line, goTo, trace.reads), `, in the ${trace.dialect} dialect`]],
+    ["Reads", lineLink(trace.group_line, goTo, trace.reads)],
+    ["Dialect", trace.dialect],
     ["Decided by", trace.rule ? cite(trace.rule) : "no rule: none matches, so it is allowed"],
     ["Which beat", trace.beat && cite(trace.beat)],
     ["But", trace.note],

@@ -92,3 +92,13 @@ fn people_get_a_whole_rule_once_and_json_each_of_its_pairs() {
         assert_eq!(report["changes"].as_array().unwrap().len(), if complete { count * (count + 1) } else { count });
     }
 }
+
+#[test]
+fn a_rule_edited_beside_an_added_line_is_still_named_as_edited() {
+    let files = [("a", "User-agent: *\nDisallow: /p/\n"), ("b", "User-agent: *\nDisallow: /new/\nDisallow: /p\n")];
+    folder(&files)
+        .run("diff a b")
+        .exits(1)
+        .says("`Disallow: /p` (was `Disallow: /p/`)")
+        .says("`Disallow: /new/` was added");
+}
