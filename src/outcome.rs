@@ -64,6 +64,10 @@ impl Case {
         Self { name: name.into(), status, message: problems.first().map(|problem| problem.message.clone()), problems }
     }
 
+    pub fn error(name: impl Into<String>, problem: &Arc<Problem>) -> Self {
+        Self { status: Status::Error, ..Self::new(name, vec![Arc::clone(problem)]) }
+    }
+
     pub fn with_status(name: impl Into<String>, status: Status, message: impl Into<String>) -> Self {
         Self { name: name.into(), status, message: Some(message.into()), problems: Vec::new() }
     }
@@ -106,7 +110,7 @@ impl Target {
 
     pub fn error(&mut self, case: impl Into<String>, problem: Problem) {
         let problem = Arc::new(problem);
-        self.cases.push(Case { status: Status::Error, ..Case::new(case, vec![Arc::clone(&problem)]) });
+        self.cases.push(Case::error(case, &problem));
         self.errors.push(problem);
     }
 

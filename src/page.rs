@@ -187,10 +187,11 @@ pub fn judge_page(
         report.pages.iter().flat_map(|page| &page.resources).filter(|resource| resource.verdict == verdict).count()
     };
     Ok(format!(
-        "{} allowed, {} blocked, {} inconclusive",
+        "{} allowed, {} blocked, {} inconclusive{}",
         of(Verdict::Allowed),
         of(Verdict::Blocked),
-        of(Verdict::Inconclusive)
+        of(Verdict::Inconclusive),
+        if report.pages.iter().any(|page| !page.noindex.is_empty()) { "; the page says noindex" } else { "" }
     ))
 }
 

@@ -34,7 +34,7 @@ pub struct Args {
     /// Poll until the live file is the target's `robots` file, then judge it
     #[arg(long, value_name = "DURATION", value_parser = options::duration)]
     wait: Option<Duration>,
-    /// Fetch again with this crawler's User-Agent, and compare
+    /// Fetch again with this crawler's User-Agent, and compare; implies --live
     #[arg(long, value_name = "BOT", value_delimiter = ',', value_parser = options::bot)]
     fetch_as: Vec<String>,
     #[command(flatten)]

@@ -5,11 +5,11 @@ use super::output::{Formats, Output};
 use crate::compare::{Comparison, ai_crawlers, cohorts};
 use crate::crawler::{Selector, universe};
 use crate::outcome::{Case, Command, Outcome, Report, Status, Target};
-use crate::problem::Result;
+use crate::problem::{Problem, Result};
 use crate::proof::Budget;
 use crate::source::Source;
 use crate::source::list::{BATCH_BYTES, List, Location};
-use crate::words::{count, crawlers};
+use crate::words::{count, crawlers, quote};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,8 +40,16 @@ fn compare(args: &Args, output: &mut Output) -> Result<Report> {
     options::only_one_stdin(inputs())?;
     let web = output.hide(args.fetching.web(inputs(), None)?);
     let mut target = Target::named("diff");
-    let old = target.judge(Source::parse(&args.old)?.load(&web)?);
-    let new = target.judge(Source::parse(&args.new)?.load(&web)?);
+    let (old, new) = (Source::parse(&args.old)?, Source::parse(&args.new)?);
+    if let Some((old, _)) =
+        old.site().zip(new.site()).filter(|(old, new)| old == new && old.stray_path() != new.stray_path())
+    {
+        let message = format!("both sides stand for {}", quote(format!("{}/robots.txt", old.origin())));
+        return Err(
+            Problem::error("usage", message).help("crawlers read no other path: save that file, and give the copy")
+        );
+    }
+    let (old, new) = (target.judge(old.load(&web)?), target.judge(new.load(&web)?));
     target.warn_of_wrong_kind(&old);
     target.warn_of_wrong_kind(&new);
     target.warnings.extend(options::near_misses(&args.bot));

@@ -14,7 +14,7 @@ use crate::policy::Target;
 use crate::problem::{Problem, Result, Severity};
 use crate::proof::Depth;
 use crate::report::{Palette, diagnostic, escape, text};
-use crate::source::files::folder_of;
+use crate::source::files::{folder_of, is_same_file};
 use crate::source::{Document, ROBOTS_LIMIT, Source, Web};
 use crate::words::{count, quote};
 
@@ -35,10 +35,7 @@ pub struct Args {
 }
 
 fn is_file_of(target: &Target, path: &Path) -> bool {
-    target
-        .robots
-        .as_ref()
-        .is_some_and(|own| own.value.canonicalize().is_ok_and(|own| path.canonicalize().is_ok_and(|path| own == path)))
+    target.robots.as_ref().is_some_and(|own| is_same_file(&own.value, path))
 }
 
 /// A policy that merely lies in the folder says nothing of a file that it does not name.
@@ -85,11 +82,7 @@ fn mend(args: &Args, web: &Web) -> Result<Outcome> {
     let rest = Gate::new(&policy.fence, web).try_out(&target, &new);
 
     let palette = if args.print { Palette::of(&std::io::stderr()) } else { Palette::of(&std::io::stdout()) };
-    let steps = repair
-        .done
-        .iter()
-        .filter_map(|step| step.lines().next())
-        .map(|step| format!("- {}\n", escape::inline(step.trim_end_matches(':'))));
+    let steps = repair.done.iter().map(|step| format!("- {}\n", escape::inline(step)));
     let mut parts = if is_changed { vec![steps.collect(), text::comparison(&comparison, palette)] } else { Vec::new() };
     let unmended = rest.messages(Severity::Warning);
     parts.extend(

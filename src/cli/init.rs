@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use super::options::Fetching;
 use super::output::{self, unwritable};
+use crate::fix::repair;
 use crate::gate::Gate;
+use crate::lint;
 use crate::outcome::Outcome;
-use crate::policy::{self, DEFAULT_FILES};
+use crate::policy::{self, DEFAULT_FILES, Demands};
 use crate::problem::{Problem, Result, Severity};
 use crate::report::{Palette, diagnostic, escape};
 use crate::source::files::{Fence, folder_of, name_of};
@@ -83,7 +85,16 @@ fn write_policy(args: &Args, fence: &Fence, web: &Web, path: &Path) -> Result<St
     };
     let here = std::env::current_dir().unwrap_or_default();
     let robots = robots.map(|path| name_of(path.strip_prefix(&here).unwrap_or(path)));
-    let yaml = starter::policy(&document.robots, robots.as_deref(), site.as_ref().or(source.site()), &args.preset)?;
+    let site = site.as_ref().or(source.site());
+    // Pinning what a typo does would make `fix` keep it.
+    let findings = lint::run(&document.robots, site, &lint::Levels::new());
+    let mended = findings
+        .iter()
+        .any(|finding| finding.problem.severity == Severity::Error && !finding.mends.is_empty())
+        .then(|| repair(&document.robots, site, &Demands::default()))
+        .transpose()?;
+    let meant = mended.as_ref().map_or(&document.robots, |mended| &mended.robots);
+    let yaml = starter::policy(meant, robots.as_deref(), site, &args.preset)?;
     let targets = policy::load(Some(path), &[], &|_| Ok(Text::new(name_of(path), yaml.as_str())))?;
     let today = Gate::new(fence, web).try_out(&targets[0], &Arc::new(document));
     create(path, &yaml)?;
@@ -92,10 +103,10 @@ fn write_policy(args: &Args, fence: &Fence, web: &Web, path: &Path) -> Result<St
     let mut said: String =
         faults.take(5).map(|problem| diagnostic(problem, Palette::of(&std::io::stdout())) + "\n").collect();
     said += &escape::inline(&format!("Wrote {} for {}. ", quote(name_of(path)), quote(source.name())));
-    said += if today.outcome() == Outcome::Pass {
-        "`robotgate check` passes today.\n"
-    } else {
-        "`robotgate check` fails today, as shown above: try `robotgate fix`.\n"
+    said += match today.outcome() {
+        Outcome::Pass => "`robotgate check` passes today.\n",
+        _ if mended.is_some() => "`robotgate check` fails today, as shown above: start with `robotgate fix`.\n",
+        _ => "`robotgate check` fails until what is shown above is mended.\n",
     };
     if found.len() > 0 {
         said +=

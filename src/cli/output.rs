@@ -11,7 +11,7 @@ use crate::problem::{Problem, Result};
 use crate::proof::Depth;
 use crate::report::{self, Format, Palette, diagnostic};
 use crate::source::Web;
-use crate::source::files::{folder_of, name_of};
+use crate::source::files::{folder_of, is_same_file, name_of};
 use crate::source::web::Secrets;
 use crate::words::quote;
 
@@ -62,7 +62,7 @@ impl Sink {
     }
 
     fn spare_inputs(&self, report: &Report) -> Result<()> {
-        let Some(own) = self.path.as_ref().and_then(|path| path.canonicalize().ok()) else { return Ok(()) };
+        let Some(own) = &self.path else { return Ok(()) };
         let documents = report
             .targets
             .iter()
@@ -70,7 +70,7 @@ impl Sink {
             .chain(report.comparisons().map(|comparison| &comparison.old));
         let mut inputs =
             documents.map(|document| document.name()).chain(report.policy.iter().map(|policy| policy.name()));
-        match inputs.find(|name| Path::new(name).canonicalize().is_ok_and(|input| input == own)) {
+        match inputs.find(|name| is_same_file(own, Path::new(name))) {
             Some(name) => {
                 Err(Problem::error("output", format!("a report would overwrite {}, which this run reads", quote(name))))
             }

@@ -57,7 +57,10 @@ impl Summary {
         let mut text = self.what();
         let example = crate::words::quote_whole(&self.example);
         if !text.contains(&example) {
-            text += &format!(", {} {example}", if text == THE_SITE { "including" } else { "such as" });
+            text += &format!(
+                ", {} {example}",
+                if text == THE_SITE && self.example == "/" { "including" } else { "such as" }
+            );
         }
         self.urls.map_or(text.clone(), |urls| format!("{text} ({} of your list)", count(urls, "URL")))
     }
@@ -72,7 +75,7 @@ impl Summary {
 
     pub fn to_problem(&self, severity: Severity, code: &'static str) -> Problem {
         let mut problem = Problem::new(severity, code, format!("{} {}", self.who(), self.what_with_example()));
-        problem.notes.extend(self.describe_other_causes());
+        problem.notes.extend(self.describe_other_causes().map(|others| format!("{others} to the same effect")));
         self.causes.iter().fold(problem, |problem, cause| problem.label(&cause.place, &cause.event))
     }
 }

@@ -42,8 +42,8 @@ pub fn repair(robots: &Robots, site: Option<&Site>, demands: &Demands) -> Result
                 format!(
                     "mend {} on {} {}",
                     finding.problem.code,
-                    agree(finding.lines.len(), "line", "lines"),
-                    list(&finding.lines, 6)
+                    agree(finding.mended_lines.len(), "line", "lines"),
+                    list(&finding.mended_lines, 6)
                 )
             };
             repair.done.extend(findings.iter().map(describe));
@@ -61,7 +61,7 @@ pub fn repair(robots: &Robots, site: Option<&Site>, demands: &Demands) -> Result
             break;
         };
         repair.robots = robots;
-        repair.done.extend(steps.iter().map(Step::describe));
+        repair.done.extend(steps.iter().map(Step::summary));
     }
     Ok(repair)
 }

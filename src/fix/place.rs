@@ -20,18 +20,26 @@ pub struct Step {
 }
 
 impl Step {
+    /// One line, for where the text diff is shown too.
+    pub fn summary(&self) -> String {
+        let tokens: Vec<&str> = self.lines.iter().filter_map(|line| line.strip_prefix("User-agent: ")).collect();
+        let whom = if tokens.is_empty() { String::new() } else { format!(" for {}", list(tokens, 4)) };
+        format!("{}{whom}{}", self.action, self.caveat())
+    }
+
+    fn caveat(&self) -> &'static str {
+        match self.lines.iter().any(|line| line == "Allow: /$") {
+            true => ", which opens the home page alone, as `allowed: /` asks (`/*` is the whole site)",
+            false => "",
+        }
+    }
+
     pub fn describe(&self) -> String {
         let hidden = self.lines.len().saturating_sub(MOST_LINES_QUOTED);
         let rest = (hidden > 0).then(|| format!("# and {}", count(hidden, "more line")));
         let lines = self.lines.iter().take(MOST_LINES_QUOTED).cloned().chain(rest);
-        let ending = match &self.lines {
-            lines if lines.iter().any(|line| line == "Allow: /$") => {
-                ", which opens the home page alone (demand `/*` to open all):"
-            }
-            lines if lines.is_empty() => "",
-            _ => ":",
-        };
-        std::iter::once(format!("{}{ending}", self.action)).chain(lines).collect::<Vec<_>>().join("\n")
+        let colon = if self.lines.is_empty() { "" } else { ":" };
+        std::iter::once(format!("{}{}{colon}", self.action, self.caveat())).chain(lines).collect::<Vec<_>>().join("\n")
     }
 }
 
@@ -99,9 +107,9 @@ pub fn edits(robots: &Robots, wanted: Vec<(View<'_>, Rewrite)>) -> (Vec<Edit>, V
             views.iter().map(|view| format!("User-agent: {}", view.crawler.token())).chain(rules).collect();
         appended.push(lines.join("\n"));
         let action = if vacated.is_empty() {
-            "add this group".to_owned()
+            "add a group".to_owned()
         } else {
-            format!("move {} to this new group", lines_in_words(&vacated))
+            format!("move {} to a new group", lines_in_words(&vacated))
         };
         steps.push(Step { crawlers: keys(&views), action, lines });
     }

@@ -79,9 +79,9 @@ pub fn overridden(claims: &Claims<'_>, cohorts: &[Cohort<'_>], budget: &Budget) 
             quote(&claim.urls.path),
             claim.access.name()
         );
-        Problem::warning("overridden", message)
-            .label(&claim.urls.place, "overridden")
-            .help("a policy's own entries override what it extends: narrow them, or drop this one")
+        Problem::warning("overridden", message).label(&claim.urls.place, "overridden").help(
+            "a policy's own entries override its presets: narrow them, give them `yields: true`, or drop this one",
+        )
     };
     Ok(claims
         .all

@@ -126,7 +126,7 @@ impl<'a> Scope<'a> {
         self.claims.expectations[entry].outranks(&self.claims.expectations[other])
     }
 
-    /// A policy's own claim overrides an extended one; otherwise the one wholly inside the other does.
+    /// A claim of higher rank overrides another; otherwise the one wholly inside the other does.
     fn overrides(&self, id: u32, other: u32) -> bool {
         let (claim, rival) = (self.claim(id), self.claim(other));
         let is_inside = || self.glob(other).contains(self.glob(id)) && !self.glob(id).contains(self.glob(other));

@@ -13,7 +13,7 @@ use crate::crawler::{Crawler, View};
 use crate::matrix::Matrix;
 use crate::outcome::{self, Case, Status};
 use crate::policy::Target;
-use crate::problem::Result;
+use crate::problem::{Problem, Result, Severity};
 use crate::proof::Budget;
 use crate::robots::Access;
 use crate::robots::request::Request;
@@ -84,8 +84,13 @@ pub(super) fn judge(
     let mut overridden = overridden(&claims, &cohorts, &budget)?;
     for (position, (entry, access, name)) in cases.into_iter().enumerate() {
         if let Some(warning) = overridden.remove(&position) {
-            report.cases.push(Case::with_status(name, Status::Skipped, &warning.message));
-            report.warnings.push(warning);
+            let expectation = &demands.expectations[entry];
+            if expectation.is_asked {
+                report.error(name, Problem { severity: Severity::Error, ..warning });
+            } else {
+                report.cases.push(Case::with_status(name, Status::Skipped, &warning.message));
+                report.warnings.extend((!expectation.entry.yields).then_some(warning));
+            }
             continue;
         }
         let problems = by_case.remove(&position).unwrap_or_default();

@@ -1,5 +1,8 @@
 //! Judges a policy's `pages`.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::crawler::Crawler;
@@ -9,10 +12,11 @@ use crate::parallel;
 use crate::policy::{PageDemand, Target, Urls};
 use crate::problem::{Problem, Result};
 use crate::robots::Robots;
+use crate::robots::request::split_origin;
 use crate::source::page::{Kind, Page};
 use crate::source::web::describe_redirects;
 use crate::source::{Document, Site, Web};
-use crate::words::{agree, crawlers, quote};
+use crate::words::{agree, crawlers, list, quote};
 
 /// Begins the name of each case that only a live check can judge.
 pub const CASE_PREFIX: &str = "live: ";
@@ -39,6 +43,7 @@ pub fn judge(web: &Web, target: &Target, document: &Document, report: &mut outco
         parallel::map(paths, CONCURRENT_PAGES, |path| (path, inspect(web, site, path, &document.robots)))
             .into_iter()
             .collect();
+    let mut unreachable = FxHashMap::default();
     for (demand, page) in demands {
         // A login keeps a page out of the index, so `noindex` may go by what the login says.
         let walled = |inspections: &[Inspection]| {
@@ -46,13 +51,27 @@ pub fn judge(web: &Web, target: &Target, document: &Document, report: &mut outco
         };
         let inspections = inspected[page.path.as_str()].as_ref().map_err(Problem::clone);
         match inspections.and_then(|inspections| walled(inspections).map_or(Ok(inspections), Err)) {
-            Err(problem) => report.error(name(*demand, page), problem.label(&page.place, "this page")),
+            Err(problem) => {
+                let cause = unreachable.entry(&page.path).or_insert_with(|| {
+                    let cause = Arc::new(problem.label(&page.place, "this page"));
+                    report.errors.push(Arc::clone(&cause));
+                    cause
+                });
+                report.cases.push(Case::error(name(*demand, page), cause));
+            }
             Ok(inspections) => {
                 let problems = broken(*demand, &page.path, inspections, &document.robots);
                 report.case(
                     name(*demand, page),
                     problems.into_iter().map(|problem| problem.label(&page.place, format!("`pages.{}`", demand.key()))),
                 );
+                if let Some(unjudged) =
+                    elsewhere(&page.path, &inspections[0]).filter(|_| *demand == PageDemand::Resources)
+                {
+                    let name = format!("{} (other origins)", name(*demand, page));
+                    report.cases.push(Case::with_status(name, Status::Skipped, &unjudged));
+                    report.notices.push(unjudged);
+                }
                 if report.pages.iter().all(|known| known.url != inspections[0].url) {
                     report
                         .warnings
@@ -81,6 +100,13 @@ fn inspect(web: &Web, site: &Site, path: &str, robots: &Robots) -> Result<[Inspe
             .help("make `site` the origin that serves the pages, or send the credentials that it needs"));
     }
     Ok(["Googlebot", "bingbot"].map(|token| Inspection::new(&url, &page, robots, &Crawler::named(token))))
+}
+
+fn elsewhere(path: &str, inspection: &Inspection) -> Option<String> {
+    let unjudged = inspection.resources.iter().filter(|resource| resource.by_rules.is_none());
+    let origins: BTreeSet<&str> = unjudged.filter_map(|resource| Some(split_origin(&resource.url).ok()?.0)).collect();
+    let origins = (!origins.is_empty()).then(|| list(origins.into_iter().map(quote), 3))?;
+    Some(format!("not judged: what {} loads from {origins}, since each origin has its own robots.txt", quote(path)))
 }
 
 fn broken(demand: PageDemand, path: &str, inspections: &[Inspection], robots: &Robots) -> Vec<Problem> {

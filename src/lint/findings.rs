@@ -19,6 +19,8 @@ pub struct Finding {
     pub lines: Vec<u32>,
     /// Edits that mend it, where only one mend makes sense.
     pub mends: Vec<Edit>,
+    /// The lines that those are for.
+    pub mended_lines: Vec<u32>,
     /// The file is not a robots.txt at all.
     pub is_wrong_kind: bool,
 }
@@ -159,11 +161,13 @@ impl<'f> Draft<'_, 'f> {
         if severity > Severity::Note {
             findings.explained.entry(self.line).and_modify(|known| *known = severity.max(*known)).or_insert(severity);
         }
+        let mended_line = self.mend.is_some().then_some(self.line);
         let kinds = findings.kinds.entry((self.code, severity)).or_default();
         let same = kinds.iter().find(|(kind, _)| *kind == self.kind).or(kinds.get(MOST_KINDS_PER_CODE - 1));
         if let Some(&(_, position)) = same {
             let finding = &mut findings.all[position];
             finding.lines.extend(Some(self.line).filter(|line| finding.lines.last() != Some(line)));
+            finding.mended_lines.extend(mended_line.filter(|line| finding.mended_lines.last() != Some(line)));
             finding.mends.extend(self.mend);
             return None;
         }
@@ -179,6 +183,7 @@ impl<'f> Draft<'_, 'f> {
             problem,
             lines,
             mends: self.mend.into_iter().collect(),
+            mended_lines: mended_line.into_iter().collect(),
             is_wrong_kind: self.is_wrong_kind,
         });
         findings.all.last_mut().map(|finding| &mut finding.problem)

@@ -53,14 +53,24 @@ fn list_location(node: &Node, folder: &Path) -> Result<Placed<Location>> {
 }
 
 pub fn expectation(node: &Node, folder: &Path) -> Result<Entry> {
-    let fields =
-        node.fields(&["name", "bots", "allowed", "blocked", "allowed_from", "blocked_from", "except", "except_bots"])?;
+    let fields = node.fields(&[
+        "name",
+        "bots",
+        "allowed",
+        "blocked",
+        "allowed_from",
+        "blocked_from",
+        "except",
+        "except_bots",
+        "yields",
+    ])?;
     let mut entry = Entry {
         name: fields.one("name", |name| Ok(name.text()?.to_owned()))?,
         bots: bots(node, &fields)?,
         claims: Vec::new(),
         lists: Vec::new(),
         except: fields.each("except", urls)?,
+        yields: fields.one("yields", |yields| yields.choice(&[("true", true), ("false", false)]))? == Some(true),
     };
     for (key, access) in ACCESSES {
         entry.claims.extend(fields.each(key, |node| Ok((access, urls(node)?)))?);

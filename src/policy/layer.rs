@@ -35,7 +35,11 @@ pub struct Layer {
 pub fn read(fields: &Fields<'_>, folder: &Path) -> Result<Layer> {
     let mut demands = Demands {
         expectations: fields.each("expect", |node| {
-            Ok(Expectation { entry: Arc::new(entries::expectation(node, folder)?), lineage: Vec::new() })
+            Ok(Expectation {
+                entry: Arc::new(entries::expectation(node, folder)?),
+                lineage: Vec::new(),
+                is_asked: false,
+            })
         })?,
         custom_bots: fields.each("custom_bots", |node| Ok(Crawler::named(node.text()?)))?,
         fail_unenforceable: fields.one("unenforceable", |node| node.choice(&[("skip", false), ("fail", true)]))?,

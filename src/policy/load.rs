@@ -46,11 +46,14 @@ pub fn load(path: Option<&Path>, presets: &[String], read: Reader<'_>) -> Result
         let extends = own.extends.as_ref().or(top.extends.as_ref()).map_or(&[][..], Vec::as_slice);
         loader.files = 0;
         target.demands = loader.extended(extends, folder, &[])?;
-        for (name, position) in presets.iter().zip(extends.len()..) {
-            if !extends.iter().any(|extended| extended.value == *name) {
-                target
-                    .demands
-                    .absorb(loader.file(&Origin::preset(name).ok_or_else(|| unknown_preset(name))?, &[position])?);
+        for (name, next) in presets.iter().zip(extends.len()..) {
+            let position = extends.iter().position(|extended| extended.value == *name).unwrap_or(next);
+            if position == next {
+                let preset = Origin::preset(name).ok_or_else(|| unknown_preset(name))?;
+                target.demands.absorb(loader.file(&preset, &[position])?);
+            }
+            for expectation in &mut target.demands.expectations {
+                expectation.is_asked |= expectation.lineage.first() == Some(&position);
             }
         }
         target.demands.absorb(top.demands.clone());

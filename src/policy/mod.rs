@@ -58,11 +58,16 @@ pub struct Expectation {
     pub entry: Arc<Entry>,
     /// The chain of `extends` that brought it in, by position; empty for the policy's own.
     pub lineage: Vec<usize>,
+    /// `--preset` asked for it.
+    pub is_asked: bool,
 }
 
 impl Expectation {
-    /// Whether this one's file extends the other's.
+    /// Whether only the other yields, or else this one's file extends the other's.
     pub fn outranks(&self, other: &Self) -> bool {
+        if self.entry.yields != other.entry.yields {
+            return other.entry.yields;
+        }
         self.lineage.len() < other.lineage.len() && other.lineage.starts_with(&self.lineage)
     }
 }
@@ -74,6 +79,8 @@ pub struct Entry {
     pub claims: Vec<(Access, Urls)>,
     pub lists: Vec<(Access, Placed<Location>)>,
     pub except: Vec<Urls>,
+    /// It only pins what the file does, until a preset or another entry says otherwise.
+    pub yields: bool,
 }
 
 impl Entry {

@@ -149,3 +149,7 @@ impl Fence {
         read(path, limit)
     }
 }
+
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

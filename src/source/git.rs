@@ -75,16 +75,20 @@ impl Git {
         if let Ok(Some(text)) = found {
             return Ok(text);
         }
-        self.probe()?;
-        found?;
         let (revision, path) = object.split_once(':').unwrap_or_default();
+        let hint = |problem: Problem| match path.trim_end_matches("/robots.txt").parse::<u16>() {
+            Ok(_) => problem.help("to fetch a site, start with `http://` or `https://`"),
+            Err(_) => problem,
+        };
+        self.probe().map_err(hint)?;
+        found?;
         Err(match self.commit(revision) {
             Some(_) => Problem::error("missing-file", format!("{} has no file {}", quote(revision), quote(path)))
                 .help("the path starts at the repository's root, or with `./` at this folder"),
-            None => Problem::error(
+            None => hint(Problem::error(
                 "missing-file",
                 format!("{} is no file, and git knows no revision {}", quote(object), quote(revision)),
-            ),
+            )),
         })
     }
 

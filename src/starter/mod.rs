@@ -19,9 +19,8 @@ use crate::words::{list, quote};
 
 pub const WORKFLOW_PATH: &str = ".github/workflows/robotgate.yml";
 
-/// Each preset that can pin a category, the category, and whether it demands a block.
-const PINNING_PRESETS: [(&str, &str, bool); 3] =
-    [("block-ai", "ai", true), ("block-ai-training", "ai-training", true), ("allow-ai-search", "ai-search", false)];
+/// Each preset that can pin a block, and its category. `allow-ai-search` would carve `/` out of a later `block-ai`.
+const PINNING_PRESETS: [(&str, &str); 2] = [("block-ai", "ai"), ("block-ai-training", "ai-training")];
 
 const PINNED: [(&str, &str); 4] = [
     ("search", "Search engines"),
@@ -85,11 +84,9 @@ pub fn policy(robots: &Robots, path: Option<&str>, site: Option<&Site>, asked: &
     {
         presets.insert(0, "production".to_owned());
     }
-    for (preset, category, blocks) in PINNING_PRESETS.into_iter().filter(|_| !is_closed) {
+    for (preset, category) in PINNING_PRESETS.into_iter().filter(|_| !is_closed) {
         let is_taken = spoken_for(&presets)?;
-        if members(category).iter().all(|crawler| {
-            !is_taken(crawler) && pin(robots, crawler).1 == if blocks { "blocked: /*" } else { "allowed: /" }
-        }) {
+        if members(category).iter().all(|crawler| !is_taken(crawler) && pin(robots, crawler).1 == "blocked: /*") {
             presets.push(preset.to_owned());
         }
     }
@@ -111,7 +108,8 @@ pub fn policy(robots: &Robots, path: Option<&str>, site: Option<&Site>, asked: &
                 (format!("{title} that"), values(crawlers.iter().map(|crawler| crawler.token())))
             };
             entries.extend(
-                (!crawlers.is_empty()).then(|| format!("  - name: {name} {verb}\n    bots: {bots}\n    {demand}\n")),
+                (!crawlers.is_empty())
+                    .then(|| format!("  - name: {name} {verb}\n    bots: {bots}\n    {demand}\n    yields: true\n")),
             );
         }
     }
@@ -125,7 +123,7 @@ fn layout(path: Option<&str>, site: Option<&Site>, presets: &[String], entries: 
         path.map(|path| format!("robots: {}\n", scalar(path))).unwrap_or_default(),
         site.map_or("# site: https://example.com   # for `check --live`\n".to_owned(), |site| format!("site: {}\n", site.origin())),
         format!("\n# The presets are {all_presets}.\nextends: [{}]\n", presets.join(", ")),
-        format!("\n# What the file does today. `robotgate bots search` shows who is in a category.\nexpect:\n{entries}"),
+        format!("\n# What the file does today. These entries yield to any preset or entry that you add.\n# `robotgate bots search` shows who is in a category.\nexpect:\n{entries}"),
         "  # A `*` makes a pattern, which is proven for every URL:\n  # - { bots: everyone, blocked: /admin/* }\n".to_owned(),
     ]
     .concat()

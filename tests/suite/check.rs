@@ -130,6 +130,20 @@ fn a_file_that_crawlers_cannot_read_fails_though_all_is_allowed() {
 #[test]
 fn an_expectation_that_is_wholly_overridden_does_not_seem_to_hold() {
     let run =
-        site("User-agent: *\nAllow: /\n", "expect: { bots: everyone, allowed: /* }").run("check --preset staging");
+        site("User-agent: *\nAllow: /\n", "extends: staging\nexpect: { bots: everyone, allowed: /* }").run("check");
     run.exits(0).messages(0, 1).says("override all of it").says("1 skipped").lacks("unenforceable");
+}
+
+#[test]
+fn a_preset_on_the_command_line_is_not_dropped_for_the_policy() {
+    let robots = "User-agent: *\nAllow: /\n";
+    site(robots, "expect: { bots: everyone, allowed: /* }").run("check --preset staging").exits(2).says("not checked");
+    site(robots, "expect: { bots: everyone, allowed: /*, yields: true }").run("check --preset staging").exits(1);
+}
+
+#[test]
+fn a_file_is_not_compared_with_itself() {
+    site(OPEN, "extends: production").run("check --base ./robots.txt").says("not compared").lacks("proven");
+    let server = Server::always(Reply::ok(OPEN));
+    folder(&[]).run(&format!("diff {0}/robots.txt {0}/next.txt", server.url)).exits(2).says("both sides");
 }

@@ -102,3 +102,9 @@ fn a_group_added_below_an_agent_line_that_only_google_reads_needs_no_second_fix(
     folder.run("fix --write").exits(0).says("joined-groups");
     folder.run("fix").says("Nothing to change");
 }
+
+#[test]
+fn it_claims_only_the_lines_that_it_mends() {
+    let folder = folder(&[("robots.txt", "User-agent: *\nDisallow: config\nDisallow: admin.php\n")]);
+    folder.run("fix robots.txt").exits(1).says("mend invalid-path on line 3\n");
+}

@@ -58,3 +58,29 @@ fn it_takes_an_odd_path_or_a_site_and_explains_a_generated_file() {
     live.run("check").exits(0).says("fetched");
     folder(&[("app/robots.ts", "")]).run("init").exits(2).says("build the site first");
 }
+
+#[test]
+fn a_pin_opens_no_hole_in_a_later_block() {
+    for preset in ["block-ai-training", "block-ai"] {
+        let folder = folder(&[("robots.txt", OPEN)]);
+        folder.run("init").exits(0);
+        folder.run(&format!("fix --preset {preset} --write")).exits(0).says("add a group for");
+        assert!(!folder.read("robots.txt").contains("Allow: /$"));
+        folder.run(&format!("check --preset {preset}")).exits(0).messages(0, 0);
+        folder
+            .write("robots.txt", folder.read("robots.txt") + "Allow: /$\n")
+            .run(&format!("check --preset {preset}"))
+            .exits(1);
+    }
+}
+
+#[test]
+fn it_pins_what_a_faulty_file_means() {
+    for agent in ["UserAgent: GPTBot", "User-agent: GPTBot, ClaudeBot"] {
+        let folder = folder(&[("robots.txt", &format!("{OPEN}\n{agent}\nDisallow: /\n"))]);
+        folder.run("init").exits(0).says("start with `robotgate fix`");
+        folder.run("fix --write").exits(0);
+        folder.run("test robots.txt / --bot bingbot").exits(0);
+        folder.run("test robots.txt / --bot GPTBot").exits(1);
+    }
+}

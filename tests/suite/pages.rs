@@ -108,3 +108,10 @@ fn a_login_does_not_pass_for_the_page_behind_it() {
     folder(&[]).run(&format!("page {}/pricing", server.url)).exits(2).says("leads to a login");
     check(&server, "{ indexable: /login, noindex: /account }").exits(0);
 }
+
+#[test]
+fn what_was_not_judged_is_said_once() {
+    let server = serving(OPEN, "/", Reply::ok("<script src=https://cdn.example/a.js></script>"));
+    check(&server, "{ resources: / }").exits(0).says("not judged: what `/` loads from `https://cdn.example`");
+    check(&server, "{ indexable: /gone, resources: /gone }").exits(2).messages(1, 0);
+}

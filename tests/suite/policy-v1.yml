@@ -16,6 +16,7 @@ targets:
         except: [/admin/help/*]
         except_bots: [Baiduspider]
       - { bots: Googlebot, allowed_from: [open.txt], blocked_from: shut.txt }
+      - { bots: ai-search, allowed: /, yields: true }
     changes:
       deny:
         - { bots: search, newly: blocked, urls: [/blog/*] }

@@ -11,7 +11,7 @@ use super::Gate;
 use super::acquire::withheld;
 use crate::policy::{self, POLICY_LIMIT, Target};
 use crate::problem::{Problem, Result};
-use crate::source::files::name_of;
+use crate::source::files::{is_same_file, name_of};
 use crate::source::git::Git;
 use crate::source::{Document, ROBOTS_LIMIT, Source};
 use crate::words::{list, quote};
@@ -129,7 +129,7 @@ impl<'a> Baselines<'a> {
     pub fn find(&self, target: &Target, new: &Document) -> Result<Baseline<'_>> {
         let only = || {
             self.old_targets.first().filter(|old| {
-                self.old_targets.len() == 1 && (self.is_alone || old.name == "default") && same_file(old, target)
+                self.old_targets.len() == 1 && (self.is_alone || old.name == "default") && is_renamed(old, target)
             })
         };
         let old_target = self.old_targets.iter().find(|old| old.name == target.name).or_else(only);
@@ -137,6 +137,12 @@ impl<'a> Baselines<'a> {
             None => return Ok(Baseline::default()),
             Some(Base::Source(source)) if source.site().is_some() && source.site() == new.site() => {
                 Err(SAME_URL.to_owned())
+            }
+            Some(Base::Source(Source::Path(path)))
+                if new.fetched.is_none()
+                    && self.gate.robots_path(target).is_some_and(|own| is_same_file(own, path)) =>
+            {
+                Err("the same file is on both sides".to_owned())
             }
             Some(Base::Source(source)) => Ok(source.load(self.gate.web)?),
             Some(Base::Live) => self.live(target, new)?.ok_or_else(|| {
@@ -225,7 +231,7 @@ impl<'a> Baselines<'a> {
 const SAME_URL: &str = "the same URL is on both sides";
 
 /// Whether a renamed target is still about the same thing.
-fn same_file(old: &Target, new: &Target) -> bool {
+fn is_renamed(old: &Target, new: &Target) -> bool {
     old.robots.as_ref().map(|path| &path.value) == new.robots.as_ref().map(|path| &path.value) || new.name == "default"
 }
 
