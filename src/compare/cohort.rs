@@ -9,6 +9,9 @@ use crate::crawler::{Crawler, Route, View};
 use crate::proof::{Budget, Depth, Flip, Flips, Undecided};
 use crate::robots::{Access, Robots};
 
+/// Hundreds of groups that each replace hundreds of rules would otherwise list a gigabyte.
+const MOST_LISTED: usize = 400_000;
+
 /// Crawlers that read the same lines on both sides, and the verdicts that change for them.
 #[derive(Clone)]
 pub struct Cohort<'a> {
@@ -78,8 +81,28 @@ pub fn cohorts<'a>(
     Ok(cohorts)
 }
 
-/// The same cohorts, with every flip.
-pub(super) fn in_full<'a>(cohorts: &[Cohort<'a>], budget: &Budget) -> Result<Vec<Cohort<'a>>, Undecided> {
+/// The same cohorts with the flips to list, and whether that is all of them.
+///
+/// The widest flips have settled the answer, so a list too long to make is no failure.
+pub(super) fn to_list<'a>(cohorts: &[Cohort<'a>]) -> (Vec<Cohort<'a>>, bool) {
+    let fits = |cohorts: &[Cohort<'_>]| cohorts.iter().map(|cohort| cohort.flips.len()).sum::<usize>() <= MOST_LISTED;
+    if fits(cohorts) {
+        let all = in_full(cohorts, &Budget::default()).ok().filter(|all| fits(all));
+        return all.map_or_else(|| (cohorts.to_vec(), false), |all| (all, true));
+    }
+    let share = (MOST_LISTED / 8 / cohorts.len()).max(1);
+    let shortened = cohorts.iter().map(|cohort| {
+        // Rules are numbered from the longest, so the widest come last.
+        let towards = |to: Access| cohort.flips.iter().rev().filter(move |flip| cohort.to(flip) == to).take(share);
+        Cohort {
+            members: cohort.members.clone(),
+            flips: towards(Access::Allowed).chain(towards(Access::Blocked)).cloned().collect(),
+        }
+    });
+    (shortened.collect(), false)
+}
+
+fn in_full<'a>(cohorts: &[Cohort<'a>], budget: &Budget) -> Result<Vec<Cohort<'a>>, Undecided> {
     let mut flips = Flips::new(Depth::Every);
     cohorts
         .iter()

@@ -49,7 +49,9 @@ impl Finder {
     }
 }
 
-/// Counts, for each position in each table, the URLs that flip there for some crawler. Both have the same cohorts.
+/// Counts, for each position in each table, the URLs that flip there for some crawler.
+///
+/// The second table has the cohorts of the first, or none.
 pub fn count_urls(urls: &mut List<'_>, tables: [Table<'_, '_>; 2]) -> Result<Counts> {
     let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for (number, cohort) in tables[0].0.iter().enumerate() {
@@ -60,7 +62,9 @@ pub fn count_urls(urls: &mut List<'_>, tables: [Table<'_, '_>; 2]) -> Result<Cou
     }
     let judges = alike.into_values().map(|numbers| {
         let cohort = &tables[0].0[numbers[0]];
-        let finders = tables.map(|(cohorts, positions)| (Finder::new(&cohorts[numbers[0]].flips), positions));
+        let finders = tables.map(|(cohorts, positions)| {
+            (cohorts.get(numbers[0]).map(|cohort| Finder::new(&cohort.flips)).unwrap_or_default(), positions)
+        });
         (cohort.before().matcher(), cohort.after().matcher(), cohort.before().escapes(), finders, numbers)
     });
     let judges: Vec<_> = judges.collect();

@@ -28,7 +28,7 @@ use crate::source::list::List;
 pub struct Comparison {
     pub old: Arc<Document>,
     pub new: Arc<Document>,
-    /// One for each pair of deciding rules or, unless `is_complete`, for the widest pairs.
+    /// Only at [`Depth::Every`]: one for each pair of deciding rules or, unless `is_complete`, for the widest pairs.
     pub changes: Vec<Change>,
     pub is_complete: bool,
     /// The same changes as people read them.
@@ -52,16 +52,14 @@ impl Comparison {
         urls: Option<&mut List<'_>>,
     ) -> Result<Self> {
         let lines = LineDiff::new(&old.robots, &new.robots);
-        // The widest flips have settled the answer, so a list too long to make is no failure.
-        let in_full = (depth == Depth::Every).then(|| cohort::in_full(cohorts, &Budget::default()).ok()).flatten();
-        let listed = in_full.as_deref().unwrap_or(cohorts);
-        let (mut changes, change_of) = changes::list(listed);
+        let (listed, is_complete) = if depth == Depth::Every { cohort::to_list(cohorts) } else { (Vec::new(), false) };
+        let (mut changes, change_of) = changes::list(&listed);
         let (mut summaries, summary_of) = summarise(cohorts, &lines);
         let counts =
-            urls.map(|urls| counts::count_urls(urls, [(listed, &change_of), (cohorts, &summary_of)])).transpose()?;
+            urls.map(|urls| counts::count_urls(urls, [(cohorts, &summary_of), (&listed, &change_of)])).transpose()?;
         if let Some(counts) = &counts {
-            changes.iter_mut().zip(0..).for_each(|(change, position)| change.urls = Some(counts.hits(0, position)));
-            summaries.iter_mut().zip(0..).for_each(|(summary, position)| summary.urls = Some(counts.hits(1, position)));
+            changes.iter_mut().zip(0..).for_each(|(change, position)| change.urls = Some(counts.hits(1, position)));
+            summaries.iter_mut().zip(0..).for_each(|(summary, position)| summary.urls = Some(counts.hits(0, position)));
         }
         Ok(Self {
             records: records::changed(&old.robots, &new.robots),
@@ -70,7 +68,7 @@ impl Comparison {
             old: Arc::clone(old),
             new: Arc::clone(new),
             changes,
-            is_complete: in_full.is_some(),
+            is_complete,
             summaries,
             lines,
         })

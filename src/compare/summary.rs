@@ -133,7 +133,7 @@ impl Draft<'_> {
 /// The summaries, and the one that each cohort's each flip went into.
 pub fn summarise(cohorts: &[Cohort<'_>], diff: &LineDiff) -> (Vec<Summary>, Positions) {
     let mut drafts: Vec<Draft<'_>> = Vec::new();
-    let mut by_outcome = FxHashMap::default();
+    let (mut by_outcome, mut placed) = (FxHashMap::default(), FxHashMap::default());
     let mut positions: Positions = cohorts.iter().map(|cohort| vec![0; cohort.flips.len()]).collect();
     for (number, cohort) in cohorts.iter().enumerate() {
         let mut by_blame: BTreeMap<(Blame, Access), Vec<usize>> = BTreeMap::new();
@@ -141,14 +141,18 @@ pub fn summarise(cohorts: &[Cohort<'_>], diff: &LineDiff) -> (Vec<Summary>, Posi
             by_blame.entry((blame(cohort, flip, diff), cohort.to(flip))).or_default().push(position);
         }
         for ((blame, to), blamed) in by_blame {
-            let flips = widest(blamed.iter().map(|&position| &cohort.flips[position]).collect());
-            let (lines, regions): (_, Vec<&Glob>) =
-                (cohort.lines(flips[0]), flips.iter().map(|flip| &flip.witness.region).collect());
-            let position = *by_outcome.entry((to, regions, &flips[0].witness.example)).or_insert(drafts.len());
-            if position == drafts.len() {
-                drafts.push(Draft { to, flips, cohorts: Vec::new(), causes: BTreeMap::new() });
-            }
-            let draft = &mut drafts[position];
+            // Cohorts with the same rules share their flips, and so this work.
+            let (position, lead) = *placed.entry((cohort.flips.as_ptr(), blamed.clone())).or_insert_with(|| {
+                let flips = widest(blamed.iter().map(|&position| &cohort.flips[position]).collect());
+                let (lead, regions): (_, Vec<&Glob>) =
+                    (flips[0], flips.iter().map(|flip| &flip.witness.region).collect());
+                let position = *by_outcome.entry((to, regions, &lead.witness.example)).or_insert(drafts.len());
+                if position == drafts.len() {
+                    drafts.push(Draft { to, flips, cohorts: Vec::new(), causes: BTreeMap::new() });
+                }
+                (position, lead)
+            });
+            let (draft, lines) = (&mut drafts[position], cohort.lines(lead));
             draft.cohorts.push(number);
             blamed.into_iter().for_each(|flip| positions[number][flip] = position);
             let (old, new) = (cohort.before().robots, cohort.after().robots);

@@ -102,3 +102,15 @@ fn a_rule_edited_beside_an_added_line_is_still_named_as_edited() {
         .says("`Disallow: /p` (was `Disallow: /p/`)")
         .says("`Disallow: /new/` was added");
 }
+
+#[test]
+fn a_list_too_long_to_write_still_names_every_crawler() {
+    let rules = String::from_iter((0..700).map(|n| format!("Allow: /{n}/\n")));
+    let groups = String::from_iter((0..600).map(|n| format!("User-agent: b{n}\nDisallow: /\n")));
+    let old = format!("{CLOSED}{rules}");
+    let report = pair(&old, &format!("{old}{groups}")).run("diff old.txt new.txt --format json").exits(1).json();
+    let changes = report["changes"].as_array().unwrap();
+    let bots = std::collections::BTreeSet::from_iter(changes.iter().map(|change| change["bots"][0].as_str()));
+    assert_eq!((&report["complete"], bots.len()), (&false.into(), 600));
+    assert!(changes.len() < 100_000);
+}
