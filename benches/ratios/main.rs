@@ -4,6 +4,8 @@
 
 mod inputs;
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -25,8 +27,7 @@ fn main() {
     let Some(data) = std::env::var_os("ROBOTGATE_DATA") else {
         return eprintln!("Set ROBOTGATE_DATA: see docs/development.md");
     };
-    let (data, scratch) = (fs::canonicalize(data).unwrap(), tempfile::tempdir().unwrap());
-    std::env::set_current_dir(&scratch).unwrap();
+    let data = fs::canonicalize(data).unwrap();
     for (name, part) in [
         ("bulk", bulk as fn(&Path)),
         ("everyone", everyone),
@@ -37,6 +38,9 @@ fn main() {
     ] {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
             println!("\n{name}");
+            // A folder each, or one part would read the policy that another left.
+            let scratch = tempfile::tempdir().unwrap();
+            std::env::set_current_dir(&scratch).unwrap();
             part(&data);
         }
     }
@@ -61,14 +65,15 @@ fn robotgate(arguments: &str) -> Command {
     command(env!("CARGO_BIN_EXE_robotgate"), arguments)
 }
 
-/// The median, in milliseconds.
+/// The median, in milliseconds. A slow command gets fewer runs.
 fn time(runs: usize, command: &mut Command) -> f64 {
     let once = |_| {
         let started = Instant::now();
         assert!(matches!(command.status().unwrap().code(), Some(0 | 1)), "{command:?}");
         started.elapsed().as_secs_f64() * 1e3
     };
-    median((0..runs).map(once).collect())
+    let started = Instant::now();
+    median((0..runs).take_while(|_| started.elapsed() < Duration::from_secs(30)).map(once).collect())
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
@@ -82,9 +87,10 @@ fn listed(folder: PathBuf) -> Vec<PathBuf> {
     paths
 }
 
-fn largest(data: &Path, count: usize) -> Vec<PathBuf> {
+/// The files that hold `text` most often; for no text, the longest.
+fn with_most(data: &Path, text: &str, count: usize) -> Vec<PathBuf> {
     let mut files = listed(data.join("files"));
-    files.sort_by_key(|path| std::cmp::Reverse(path.metadata().unwrap().len()));
+    files.sort_by_cached_key(|path| Reverse(String::from_utf8_lossy(&fs::read(path).unwrap()).matches(text).count()));
     files[..count].to_vec()
 }
 
@@ -141,20 +147,15 @@ fn diff(data: &Path) {
             pair.file_name().unwrap()
         );
     }
-    // Stars make proofs hard, more than size does.
-    let mut files = listed(data.join("files"));
-    files.sort_by_cached_key(|path| {
-        std::cmp::Reverse(fs::read(path).unwrap().iter().filter(|&&byte| byte == b'*').count())
-    });
-    files.truncate(15);
-    files.extend(largest(data, 15).into_iter().filter(|path| !files.contains(path)).collect::<Vec<_>>());
-    let unrelated = files.iter().flat_map(|old| {
-        files.iter().map(move |new| {
-            (time(1, robotgate("diff").args([old, new])), [old, new].map(|path| path.file_name().unwrap()))
-        })
-    });
-    let (worst, names) = unrelated.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-    println!("worst of any two of the {} largest and most starred files: {worst:.0} ms {names:?}", files.len());
+    // Stars and groups make proofs hard, more than size does.
+    let files = BTreeSet::from_iter(["", "*", "agent:"].into_iter().flat_map(|text| with_most(data, text, 12)));
+    for format in ["text", "json"] {
+        let unrelated = files.iter().flat_map(|old| files.iter().map(move |new| [old, new]));
+        let times = unrelated.map(|pair| (time(1, robotgate("diff --format").arg(format).args(pair)), pair));
+        let (worst, pair) = times.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+        let names = pair.map(|path| path.file_name().unwrap());
+        println!("worst of any two of the {} hardest files, as {format}: {worst:.0} ms {names:?}", files.len());
+    }
 }
 
 fn small(data: &Path) {
@@ -166,7 +167,7 @@ fn small(data: &Path) {
         println!("{arguments}, the median file: {ours:.1} ms against {git:.1} ms for git diff, {:.1}x", ours / git);
     }
     for arguments in ["lint", "fix", "fix --preset block-ai-training"] {
-        let times = largest(data, 20).into_iter().map(|file| (time(1, robotgate(arguments).arg(&file)), file));
+        let times = with_most(data, "", 20).into_iter().map(|file| (time(1, robotgate(arguments).arg(&file)), file));
         let (worst, file) = times.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
         println!("{arguments}, the worst of the 20 largest files: {worst:.0} ms ({:?})", file.file_name().unwrap());
     }

@@ -18,7 +18,7 @@ pub const TEST_START: &str = "{\"version\":1,\"results\":[";
 /// JSON in which nothing can act on a terminal or a CI log.
 pub fn to_text(value: &impl Serialize) -> String {
     let mut text = serde_json::to_string(value).unwrap_or_default();
-    if !text.is_ascii() || text.contains('\x7F') {
+    if !text.is_ascii() || memchr::memchr(0x7F, text.as_bytes()).is_some() {
         let escaped = |character: char| format!("\\u{:04x}", u32::from(character));
         text = text.split_inclusive(is_unsafe).fold(String::with_capacity(text.len()), |out, part| {
             match part.chars().next_back().filter(|last| is_unsafe(*last)) {
