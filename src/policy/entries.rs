@@ -73,8 +73,10 @@ pub fn expectation(node: &Node, folder: &Path) -> Result<Entry> {
         yields: fields.one("yields", |yields| yields.choice(&[("true", true), ("false", false)]))? == Some(true),
     };
     for (key, access) in ACCESSES {
-        entry.claims.extend(fields.each(key, |node| Ok((access, urls(node)?)))?);
-        entry.lists.extend(fields.each(&format!("{key}_from"), |node| Ok((access, list_location(node, folder)?)))?);
+        entry.claims.extend(fields.each_given(key, |node| Ok((access, urls(node)?)))?);
+        entry
+            .lists
+            .extend(fields.each_given(&format!("{key}_from"), |node| Ok((access, list_location(node, folder)?)))?);
     }
     if entry.claims.is_empty() && entry.lists.is_empty() {
         return Err(invalid(&node.place, "this entry checks nothing")
@@ -113,7 +115,7 @@ fn change_rule(node: &Node, keys: &[&'static str]) -> Result<ChangeRule> {
         newly: newly.ok_or_else(|| {
             invalid(&node.place, "this entry names no direction").help("add `newly: allowed` or `newly: blocked`")
         })?,
-        urls: fields.each("urls", urls)?,
+        urls: fields.each_given("urls", urls)?,
         base: fields.one("base", digest)?,
         place: node.place.clone(),
     })

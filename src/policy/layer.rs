@@ -51,7 +51,7 @@ pub fn read(fields: &Fields<'_>, folder: &Path) -> Result<Layer> {
     }
     if let Some(pages) = fields.one("pages", |node| node.fields(&PageDemand::ALL.map(PageDemand::key)))? {
         for demand in PageDemand::ALL {
-            demands.pages.extend(pages.each(demand.key(), |node| match entries::urls(node)? {
+            demands.pages.extend(pages.each_given(demand.key(), |node| match entries::urls(node)? {
                 urls if urls.path.contains('*') => {
                     Err(invalid(&node.place, "a page is fetched, so it cannot be a pattern"))
                 }

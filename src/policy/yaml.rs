@@ -207,6 +207,16 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// As `each`, for URLs. A blank, as an unset template variable leaves, would drop a check or widen a waiver.
+    pub fn each_given<T>(&self, key: &str, read: impl FnMut(&'a Node) -> Result<T>) -> Result<Vec<T>> {
+        match self.get(key) {
+            Some(Node { value: Value::Null, place }) => {
+                Err(invalid(place, format!("`{key}` has no value")).help("give it one, or remove the key"))
+            }
+            _ => self.each(key, read),
+        }
+    }
+
     pub fn one<T>(&self, key: &str, read: impl FnOnce(&'a Node) -> Result<T>) -> Result<Option<T>> {
         self.get(key).map(read).transpose()
     }

@@ -10,6 +10,9 @@ fn each_mistake_points_at_its_line_and_suggests_the_mend() {
         ("expect: [{ bots: GTPBot, blocked: /* }]", "did you mean `GPTBot`"),
         ("expect: [{ bots: *, blocked: /a }]", "unquoted `*`"),
         ("expect: [{ bots: GPTBot }]", "checks nothing"),
+        ("expect: [{ bots: GPTBot, allowed: /, blocked: }]", "`blocked` has no value"),
+        ("expect: [{ bots: GPTBot, allowed: /, allowed_from: ~ }]", "`allowed_from` has no value"),
+        ("pages: { indexable: }", "`indexable` has no value"),
         ("expect: [{ allowed: / }]", "names no crawler"),
         ("expect: [{ bots: GPTBot, allowed: admin }]", "did you mean `/admin`"),
         ("expect: [{ bots: GPTBot, allowed: /a, blocked: /a }]", "contradict"),
@@ -21,6 +24,7 @@ fn each_mistake_points_at_its_line_and_suggests_the_mend() {
         ("lint: { boom: error }", "did you mean `bom`"),
         ("changes: { deny: [{ bots: search, newly: blocked, urls: /blog/ }] }", "`/blog/*`"),
         ("changes: { accept: [{ bots: ai, newly: allowed }] }", "every later change"),
+        ("changes: { deny: [{ bots: ai, newly: allowed, urls: }] }", "`urls` has no value"),
     ] {
         site(OPEN, yaml).run("check").exits(2).messages(1, 0).says("3 │").says(mend);
     }
