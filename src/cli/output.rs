@@ -11,7 +11,7 @@ use crate::problem::{Problem, Result};
 use crate::proof::Depth;
 use crate::report::{self, Format, Palette, diagnostic};
 use crate::source::Web;
-use crate::source::files::{folder_of, is_same_file, name_of};
+use crate::source::files::{folder_of, is_input, name_of};
 use crate::source::web::Secrets;
 use crate::words::quote;
 
@@ -61,27 +61,13 @@ impl Sink {
         Self { format, palette: Palette::of(&io::stdout()), path: None, file: None, is_closed: false }
     }
 
-    fn spare_inputs(&self, report: &Report) -> Result<()> {
-        let Some(own) = &self.path else { return Ok(()) };
-        let documents = report
-            .targets
-            .iter()
-            .flat_map(|target| &target.document)
-            .chain(report.comparisons().map(|comparison| &comparison.old));
-        let mut inputs =
-            documents.map(|document| document.name()).chain(report.policy.iter().map(|policy| policy.name()));
-        match inputs.find(|name| is_same_file(own, Path::new(name))) {
-            Some(name) => {
-                Err(Problem::error("output", format!("a report would overwrite {}, which this run reads", quote(name))))
-            }
-            None => Ok(()),
-        }
-    }
-
     fn try_write(&mut self, bytes: &[u8]) -> io::Result<()> {
         match (&self.path, &mut self.file) {
             (None, _) => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
             (_, Some(file)) => file.write_all(bytes),
+            (Some(path), None) if is_input(path) => {
+                Err(io::Error::other("a report would overwrite a file that this run reads"))
+            }
             (Some(path), None) => {
                 std::fs::create_dir_all(folder_of(path))?;
                 self.file.insert(File::create(path)?).write_all(bytes)
@@ -161,7 +147,7 @@ impl Output {
                 continue;
             }
             let text = report::render(report, sink.format, sink.palette, &self.secrets);
-            if let Err(problem) = sink.spare_inputs(report).and_then(|()| sink.write(text.as_bytes())) {
+            if let Err(problem) = sink.write(text.as_bytes()) {
                 if sink.path.is_none() && is_log {
                     complain(&problem, &self.secrets);
                 }

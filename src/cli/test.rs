@@ -13,8 +13,8 @@ use crate::report::Format;
 use crate::report::rows::{self, Rows};
 use crate::robots::Dialect;
 use crate::robots::request::Request;
-use crate::source::Source;
 use crate::source::list::{BATCH_BYTES, Batch, List, Location};
+use crate::source::{Source, files};
 use crate::words::count;
 
 #[derive(clap::Args)]
@@ -95,6 +95,10 @@ fn judge(args: &Args, stream: &mut Stream<'_>) -> Result<Report> {
     options::only_one_stdin([&args.source].into_iter().chain(&args.urls).chain(&args.url))?;
     let web = stream.output.hide(args.fetching.web([&args.source].into_iter().chain(&args.urls), None)?);
     let location = list_location(args)?;
+    // Rows can be written before the list is opened.
+    if let Some(Location::Path(path)) = &location {
+        files::note_input(path);
+    }
     let given = Batch::of(args.url.iter().map(String::as_str).filter(|_| args.url != ["-"] || args.urls.is_some()))?;
     let mut target = Target::named("test");
     let document = target.judge(Source::parse(&args.source)?.load(&web)?);

@@ -1,13 +1,17 @@
 //! Local files: size limits, and the fence around what a policy may read.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::problem::{Problem, Result};
 use crate::text::Text;
 use crate::words::quote;
+
+/// The files that this process reads, which no report may replace.
+static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 #[derive(Clone, Copy)]
 pub struct Limit {
@@ -53,7 +57,16 @@ pub fn unreadable(name: &str, error: &io::Error) -> Problem {
     Problem::error("missing-file", format!("{} does not exist", quote(name))).help(help)
 }
 
+pub fn note_input(path: &Path) {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
+}
+
+pub fn is_input(path: &Path) -> bool {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|input| is_same_file(path, input))
+}
+
 pub fn open(path: &Path) -> Result<File> {
+    note_input(path);
     File::open(path).map_err(|error| unreadable(&name_of(path), &error))
 }
 

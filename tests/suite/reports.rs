@@ -111,6 +111,24 @@ fn several_reports_in_one_run_also_on_exit_2() {
 }
 
 #[test]
+fn no_report_replaces_a_file_that_the_run_reads() {
+    let policy = "robots: robots.txt\nexpect: { bots: Googlebot, allowed_from: urls.txt }";
+    let files = [("robots.txt", OPEN), ("urls.txt", "/a\n"), ("robotgate.yml", policy), ("bad.yml", "expect: [")];
+    let folder = folder(&files);
+    for command in [
+        "test robots.txt /a --report csv=robots.txt",
+        "test robots.txt /b --urls urls.txt --report csv=urls.txt",
+        "test gone.txt --urls urls.txt --report json=urls.txt",
+        "diff robots.txt robots.txt --urls urls.txt --report json=./urls.txt",
+        "check --report junit=urls.txt",
+        "check --policy bad.yml --report json=bad.yml",
+    ] {
+        folder.run(command).exits(2).says("would overwrite");
+        files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text, "{command}"));
+    }
+}
+
+#[test]
 fn junit_names_are_unique_and_stable_and_failures_explain() {
     let folder = site(CLOSED, "expect: [{ bots: GPTBot, allowed: /a }, { bots: GPTBot, allowed: /a }]");
     let cases = |xml: &str| -> Vec<String> {
