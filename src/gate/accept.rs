@@ -1,6 +1,7 @@
 //! The `changes.accept` entry that a denied change offers.
 
 use crate::crawler::Crawler;
+use crate::policy::spell::values;
 use crate::robots::Access;
 
 /// YAML to paste, which covers this one change from the file with `digest`.
@@ -35,9 +36,5 @@ fn selector_for(mut crawlers: Vec<&Crawler>) -> String {
     if names.iter().any(|name| name == "ai:all") {
         names.retain(|name| !name.starts_with("ai-"));
     }
-    let quoted: Vec<String> = names
-        .into_iter()
-        .map(|name| if name.contains([':', '*', ' ']) || name.starts_with('0') { format!("\"{name}\"") } else { name })
-        .collect();
-    if quoted.len() == 1 { quoted.concat() } else { format!("[{}]", quoted.join(", ")) }
+    values(names.iter().map(String::as_str))
 }

@@ -4,6 +4,7 @@ mod entries;
 mod layer;
 mod load;
 mod presets;
+pub mod spell;
 mod yaml;
 
 use std::collections::BTreeMap;

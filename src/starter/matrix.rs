@@ -1,8 +1,8 @@
 //! Policy entries for the tester's matrix.
 
-use super::values;
 use crate::crawler::Selector;
 use crate::matrix::Matrix;
+use crate::policy::spell::values;
 use crate::robots::Access;
 use crate::robots::request::{ROBOTS_PATH, split_origin};
 

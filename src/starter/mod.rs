@@ -12,6 +12,7 @@ use crate::compare::Standing;
 use crate::crawler::{Crawler, Selector, View};
 use crate::lint::site_blocker;
 use crate::policy;
+use crate::policy::spell::{scalar, values};
 use crate::problem::{Place, Problem, Result};
 use crate::robots::{Access, Robots};
 use crate::source::Site;
@@ -28,22 +29,6 @@ const PINNED: [(&str, &str); 4] = [
     ("ai-search", "AI search crawlers"),
     ("ai-user", "AI assistants"),
 ];
-
-/// Any text as one YAML value, inside brackets too.
-fn scalar(text: &str) -> String {
-    let is_word = |character: char| character.is_ascii_alphanumeric() || "/._-".contains(character);
-    let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '/')
-        && text.chars().all(is_word)
-        && !text.eq_ignore_ascii_case("null");
-    if is_plain { text.to_owned() } else { crate::report::to_json(&text) }
-}
-
-fn values<'a>(items: impl IntoIterator<Item = &'a str>) -> String {
-    match items.into_iter().map(scalar).collect::<Vec<_>>().as_slice() {
-        [one] => one.clone(),
-        many => format!("[{}]", many.join(", ")),
-    }
-}
 
 /// What a policy can say of a crawler today: the words for its name, and the demand.
 fn pin(robots: &Robots, crawler: &Crawler) -> (&'static str, &'static str) {
