@@ -212,6 +212,10 @@ impl<'a> Gate<'a> {
         {
             report.error("the policy checks something", nothing_to_check(target));
         }
+        if let Some(code) = lint::unproven(&findings, &target.demands.lint) {
+            let message = format!("the policy makes `{code}` an error, and lint ran out of proof steps");
+            report.error("the strict lints are proven", Problem::error("undecided", message));
+        }
         report.lint(findings.into_iter().map(|finding| finding.problem), Severity::Error);
         fetch_as::judge(self.web, document, self.fetch_as, report);
         if self.in_detail {

@@ -52,6 +52,14 @@ pub fn run(robots: &Robots, site: Option<&Site>, levels: &Levels) -> Vec<Finding
     found.finish()
 }
 
+/// A lint that `levels` makes an error, and whose proofs did not finish.
+pub fn unproven(findings: &[Finding], levels: &Levels) -> Option<&'static str> {
+    findings.iter().find(|finding| finding.problem.code == "undecided")?;
+    ["group-drops-rules", "blocked-assets", "dialects-disagree", "dead-rule", "redundant-rule"]
+        .into_iter()
+        .find(|code| levels.get(code) == Some(&Some(Severity::Error)))
+}
+
 /// The finding that the file is no robots.txt at all, for commands that do not lint.
 pub fn wrong_kind(robots: &Robots) -> Option<Finding> {
     let levels = Levels::new();

@@ -75,6 +75,14 @@ fn a_proof_out_of_steps_is_undecided_and_not_unchanged() {
 }
 
 #[test]
+fn a_strict_lint_that_ran_out_of_steps_does_not_pass() {
+    let rule = |n: usize| format!("{}: /{n:b}\n", ["Allow", "Disallow"][n % 2]).replace('0', "*0").replace('1', "*1");
+    let robots = format!("User-agent: *\n{}", String::from_iter((0..3000).map(rule)));
+    site(&robots, "lint: { dead-rule: warning }").run("check --preset production").exits(0).says("undecided");
+    site(&robots, "lint: { dead-rule: error }").run("check").exits(2).says("ran out of proof steps");
+}
+
+#[test]
 fn text_stays_short_for_many_bad_lines_or_groups() {
     let groups: String = (0..15_000).map(|n| format!("User-agent: b{n}\nDisallow: /{n}\n")).collect();
     for robots in [OPEN.to_owned() + &"x\n".repeat(250_000), groups] {
